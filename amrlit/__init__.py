@@ -1,0 +1,1 @@
+"""amrlit parses English into Abstract Meaning Representation."""

@@ -1,0 +1,1 @@
+"""Aligners, one module each, and the rules that they share."""

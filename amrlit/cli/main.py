@@ -1,0 +1,25 @@
+"""The `amrlit` command. Each command imports what it needs when it runs, so help is instant."""
+
+import logging
+import sys
+
+import typer
+
+from amrlit.errors import AmrlitError
+
+app = typer.Typer(
+    help="Parse English into Abstract Meaning Representation.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    """Run a command. A user's mistake ends it with a message and status 1, without a traceback."""
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    logging.getLogger("amrlit").setLevel(logging.INFO)
+    try:
+        app()
+    except AmrlitError as error:
+        sys.exit(f"error: {error}")

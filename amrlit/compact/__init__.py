@@ -1,0 +1,1 @@
+"""The compact graph and back: entities, constraints, wiki."""

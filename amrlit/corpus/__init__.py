@@ -1,0 +1,1 @@
+"""Where datasets are, their splits, and downloads."""

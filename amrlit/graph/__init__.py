@@ -1,0 +1,1 @@
+"""AMR graphs and their alignments: read, write, check."""

@@ -1,0 +1,1 @@
+"""The network: token encoder, stack LSTMs, composition and scoring."""

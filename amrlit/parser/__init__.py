@@ -1,0 +1,1 @@
+"""The parser: vocabulary, decoding, ensembles, load and save."""

@@ -1,0 +1,1 @@
+"""Sentences, tokens, lemmas, POS tags, numbers, dates and word vectors."""

@@ -1,0 +1,1 @@
+"""Transition systems: actions, validity, oracles, and the tape that they emit."""

@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.update(WANDB_MODE="offline", WANDB_ERROR_REPORTING="false")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+DATA = Path(os.environ.get("AMRLIT_DATA", Path(__file__).parents[2] / "shared" / "data")).resolve()
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora."""
+    if not (DATA / "little-prince").is_dir():
+        pytest.skip("the public corpora are absent: set AMRLIT_DATA")
+    return DATA

@@ -1,0 +1,27 @@
+"""The starter corpus, which comes with the package. Its graphs are model-labelled."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from amrlit.corpus.splits import SPLITS, Corpus, read_blocks
+from amrlit.graph.blocks import Block
+
+FILES = {split: Path(__file__).parent / "starter" / f"{split}.txt" for split in SPLITS}
+
+
+@dataclass(frozen=True)
+class Starter(Corpus):
+    """Enough for a first run, with no download."""
+
+    name: str = "starter"
+
+    about = "everyday and news English, model-labelled"
+
+    def present(self) -> bool:
+        return all(path.is_file() for path in FILES.values())
+
+    def fetch(self) -> list[Path]:
+        return list(FILES.values())
+
+    def blocks(self, split: str, aligned: bool = False) -> list[Block]:
+        return read_blocks([FILES[split]])

@@ -1,0 +1,3 @@
+_target_: amrlit.corpus.ldc.Ldc
+name: "2020"
+root: null  # a folder that holds the release; null searches AMRLIT_DATA

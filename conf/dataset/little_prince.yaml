@@ -1,0 +1,2 @@
+_target_: amrlit.corpus.little_prince.LittlePrince
+name: "little_prince"

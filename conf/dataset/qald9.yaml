@@ -1,0 +1,2 @@
+_target_: amrlit.corpus.qald9.Qald9
+name: "qald9"

@@ -1,0 +1,2 @@
+_target_: amrlit.corpus.packaged.Starter
+name: "starter"

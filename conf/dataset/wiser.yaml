@@ -1,0 +1,2 @@
+_target_: amrlit.corpus.wiser.Wiser
+name: "wiser"

@@ -16,7 +16,9 @@ def connect(graph: PartialGraph, suggestions: Iterable[Arc], roles: Mapping[str,
     """
     if all(fragment.constant for fragment in graph.fragments):
         concept = "thing" if graph.fragments else "amr-empty"
-        graph.root = graph.add_node(Fragment(concept), graph.spans[0] if graph.spans else Span(0, 0))
+        graph.root = graph.add_node(
+            Fragment(concept), graph.spans[0] if graph.spans else Span(0, 0)
+        )
     leaders = list(range(len(graph.fragments)))
 
     def find(node: int) -> int:

@@ -16,6 +16,7 @@ FORWARD, INVERSE = 1, 2
 
 MAX_PARENTS = 7
 _ONE_PARENT = ("more", "most")
+_OTHER_SPELLING = {"mod": "domain-of", "domain-of": "mod", "domain": "mod-of", "mod-of": "domain"}
 _TERMINAL = re.compile(r'[-+]|-?[0-9.]+|".*')
 
 
@@ -96,9 +97,8 @@ class PartialGraph:
         if self.linked[parent] >> child & 1:
             for source, role, target in self.touching[child]:
                 if parent in (source, target):
-                    turned = role[:-3] if is_inverse(role) else role + "-of"
-                    forms = (role, invert(turned)) if source == parent else (turned, invert(role))
-                    roles += [*forms, *([f"{invert(role)}-of"] if source == parent else [])]
+                    same = role if source == parent else invert(role)
+                    roles += [same, _OTHER_SPELLING.get(same, same)]
         value = self.fragments[child]
         if value.constant:
             roles += [role for role, inner in self.fragments[parent].branches if inner == value]

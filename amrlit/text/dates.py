@@ -19,7 +19,9 @@ _NUMERIC = [
         r"(?P<day>[0-3]?\d)[/.](?P<month>[01]?\d)[/.](?P<year>[12]\d{3})",
     )
 ]
-_CLOCK = re.compile(r"([0-2]?\d)(?::([0-5]\d(?::[0-5]\d)?))? ?(a\.?m\.?|p\.?m\.?|o'clock)?", re.ASCII)
+_CLOCK = re.compile(
+    r"([0-2]?\d)(?::([0-5]\d(?::[0-5]\d)?))? ?(a\.?m\.?|p\.?m\.?|o'clock)?", re.ASCII
+)
 _FILLERS = (",", "of", "the")
 
 

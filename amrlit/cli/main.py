@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from amrlit.cli import data
 from amrlit.errors import AmrlitError
 
 app = typer.Typer(
@@ -13,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(data.app, name="data")
 
 
 def main() -> None:

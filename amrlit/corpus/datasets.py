@@ -11,7 +11,15 @@ from amrlit.errors import AmrlitError
 from amrlit.graph.blocks import Block
 from amrlit.graph.reader import Entry, parse_block
 
-__all__ = ["DATASETS", "Dataset", "Splits", "named", "read_source", "source_blocks"]
+__all__ = [
+    "DATASETS",
+    "Dataset",
+    "Splits",
+    "corpus_blocks",
+    "named",
+    "read_source",
+    "source_blocks",
+]
 
 DATASETS: dict[str, Corpus] = {
     corpus.name: corpus for corpus in (Starter(), *MEMBERS, Free(), *map(Ldc, RELEASES), Files())
@@ -53,3 +61,12 @@ def source_blocks(source: str) -> list[Block]:
         f"{source}: {cause}. Name a file, or a dataset's split such as little_prince:test "
         "(`amrlit data` lists the datasets)."
     )
+
+
+def corpus_blocks(source: str) -> list[Block]:
+    """As `source_blocks`, but a dataset's bare name gives all its splits, and none is an error."""
+    if source in DATASETS and not os.path.isfile(source):
+        return [block for split in SPLITS for block in DATASETS[source].blocks(split)]
+    if not (blocks := source_blocks(source)):
+        raise AmrlitError(f"{source} holds no graph. Name a file in PENMAN notation.")
+    return blocks

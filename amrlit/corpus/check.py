@@ -8,7 +8,7 @@ from enum import Enum
 from penman.models.amr import model as amr_model
 
 from amrlit.errors import AmrlitError
-from amrlit.graph.amr import Amr, Edge, invert, is_inverse, strip_sense
+from amrlit.graph.amr import Amr, Edge, invert, is_inverse
 from amrlit.graph.blocks import Block
 from amrlit.graph.reader import Entry, parse_block
 
@@ -20,6 +20,9 @@ _DEFINITION = re.compile(rf"{_STRING}|\(\s*([^\s()/\"]+)")
 _OTHER_ROLES = re.compile(r"(prep|conj)-[a-z-]+|compared-to(-of)?")
 """Beyond penman's list of AMR 3.0's roles: two open classes, and a role of earlier releases."""
 _ARGUMENT = re.compile(r"ARG\d")
+_FRAME = re.compile(r".+-\d{2,3}")
+_PROPBANK_FRAME = re.compile(r".+-(?!00)\d\d")
+"""Frames that PropBank lacks have sense 00 or, in the Bio corpus, a sense of three digits."""
 _VARIABLE = re.compile(r"[a-z]{1,2}\d*")
 
 
@@ -29,8 +32,14 @@ class Fault(Enum):
     UNREADABLE = "unreadable graph"
     NO_SENTENCE = "missing sentence"
     REPEATED_ID = "repeated id"
-    DOUBLED_VARIABLE = "doubled variable"
-    UNDEFINED_VARIABLE = "undefined variable"
+    DOUBLED_FRAME = re.compile(r".+-\d{2,3}")
+_PROPBANK_FRAME = re.compile(r".+-(?!00)\d\d")
+"""Frames that PropBank lacks have sense 00 or, in the Bio corpus, a sense of three digits."""
+_VARIABLE = "doubled variable"
+    UNDEFINED_FRAME = re.compile(r".+-\d{2,3}")
+_PROPBANK_FRAME = re.compile(r".+-(?!00)\d\d")
+"""Frames that PropBank lacks have sense 00 or, in the Bio corpus, a sense of three digits."""
+_VARIABLE = "undefined variable"
     DUPLICATE_TRIPLE = "duplicate triple"
     UNKNOWN_ROLE = "unknown role"
     UNKNOWN_FRAME = "unknown frame"
@@ -126,11 +135,10 @@ _RULES = (
 
 
 def _unknown_frames(entry: Entry, frames: Frames) -> Iterator[Finding]:
-    """Sense 00 is AMR's way to write a frame that PropBank lacks."""
     graph = entry.graph
     for node, incoming in zip(graph.nodes, graph.incoming, strict=True):
         label = node.label
-        if node.constant or label in frames or label == strip_sense(label) or label[-3:] == "-00":
+        if node.constant or label in frames or not _PROPBANK_FRAME.fullmatch(label):
             continue
         cause = f"{label} is not a PropBank frame. Take one of its senses, or 00"
         edge = graph.edges.index(incoming) if incoming else None
@@ -149,7 +157,7 @@ def _unknown_arguments(entry: Entry, frames: Frames) -> Iterator[Finding]:
             known = ", ".join(sorted(frames[label])) or "a role without a number"
             cause = f"{label} has no {role}. Use {known}"
             yield _finding(Fault.UNKNOWN_ARGUMENT, entry, cause, number)
-        elif label == strip_sense(label):
+        elif not _FRAME.fullmatch(label):
             cause = f"{label} has an {role} but is no frame. Give it a sense"
             yield _finding(Fault.UNKNOWN_ARGUMENT, entry, cause, number)
 

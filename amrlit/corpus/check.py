@@ -32,14 +32,8 @@ class Fault(Enum):
     UNREADABLE = "unreadable graph"
     NO_SENTENCE = "missing sentence"
     REPEATED_ID = "repeated id"
-    DOUBLED_FRAME = re.compile(r".+-\d{2,3}")
-_PROPBANK_FRAME = re.compile(r".+-(?!00)\d\d")
-"""Frames that PropBank lacks have sense 00 or, in the Bio corpus, a sense of three digits."""
-_VARIABLE = "doubled variable"
-    UNDEFINED_FRAME = re.compile(r".+-\d{2,3}")
-_PROPBANK_FRAME = re.compile(r".+-(?!00)\d\d")
-"""Frames that PropBank lacks have sense 00 or, in the Bio corpus, a sense of three digits."""
-_VARIABLE = "undefined variable"
+    DOUBLED_VARIABLE = "doubled variable"
+    UNDEFINED_VARIABLE = "undefined variable"
     DUPLICATE_TRIPLE = "duplicate triple"
     UNKNOWN_ROLE = "unknown role"
     UNKNOWN_FRAME = "unknown frame"

@@ -50,6 +50,9 @@ def package_triples(graph: Amr, root: Root = Root.NODE) -> Triples:
 
 def climb(predicted: Triples, gold: Triples) -> Score:
     """The package's match of one pair. It proves nothing, and `unproven` stays 0."""
+    if predicted == gold or not (predicted.total and gold.total):
+        # Its search can miss even on a graph against itself, and nothing matches an empty graph.
+        return Score(min(predicted.total, gold.total), predicted.total, gold.total)
     state = random.getstate()  # the package reseeds the global generator
     try:
         _, matched = package.get_best_match(*_lists(predicted, "a"), *_lists(gold, "b"), "a", "b")

@@ -10,8 +10,10 @@ from amrlit.graph.amr import Amr
 from amrlit.metrics.greedy import greedy_mapping
 from amrlit.metrics.triples import Root, Triples, to_triples
 
-MAX_PAIRINGS = 40_000
+MAX_PAIRINGS = 250_000
 """Beyond this many pairs of variables, or of relations with one role, the match is only greedy."""
+
+_COSTLY = 10_000  # from this size on, a farther-sighted greedy match costs less than it saves
 
 _T = TypeVar("_T")
 _U = TypeVar("_U")
@@ -89,11 +91,11 @@ def match_triples(predicted: Triples, gold: Triples) -> Score:
     ours, theirs = _kinds(predicted), _kinds(gold)
     bound = (ours & theirs).total()
     links = sum(count * theirs[kind] for kind, count in ours.items() if isinstance(kind, str))
-    huge = max(links, predicted.variables * gold.variables) > MAX_PAIRINGS
-    mapping = greedy_mapping(predicted, gold, radius=20 if huge else 1)
+    pairings = max(links, predicted.variables * gold.variables)
+    mapping = greedy_mapping(predicted, gold, radius=20 if pairings > _COSTLY else 1)
     matched = _count(predicted, gold, mapping)
     proven = matched == bound
-    if not proven and not huge:
+    if not proven and pairings <= MAX_PAIRINGS:
         from amrlit.metrics.solver import solve  # SciPy takes longer to load than most pairs take
 
         matched, proven = solve(predicted, gold, matched, bound)

@@ -1,123 +1,147 @@
-"""The best mapping between two graphs' variables, as an integer programme.
+"""Solves Smatch's integer programme, within limits that count steps and never seconds.
 
-x[a, b] is 1 if predicted variable a maps to gold variable b, and earns their common attributes.
-A *link* is a predicted and a gold relation with one role; it earns 1 if both its ends are mapped.
-Links that share a relation and the x at one end exclude each other, so each such *group* sums to
-at most that x.
+With a price on each group in place of its constraint (Lagrangian relaxation), what is left is an
+assignment problem. Any prices give a mapping and an upper bound, and subgradient steps bring the
+two together. The bound also rules out cells and links, and branch and bound takes what remains.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import Bounds, LinearConstraint, linear_sum_assignment, milp
 from scipy.sparse import coo_array
 
+from amrlit.metrics.programme import Floats, Integers, Mask, Programme, formulate
 from amrlit.metrics.triples import Triples
 
-MAX_STEPS = 150
-"""Steps of the relaxation."""
-MAX_UNKNOWNS = 3000
-"""The largest programme that goes to branch and bound."""
+MAX_ROUNDS = 12
+MAX_WORK = 250_000
+"""Rounds times the programme's cells or links: a large one gets fewer rounds."""
+STEPS = 20
+"""Subgradient steps in a round. Each round ends by shrinking the programme."""
+MAX_DIFFICULTY = 4000
+"""Cells and links, times the gap between match and bound: the most that branch and bound takes."""
 MAX_NODES = 50
-"""Nodes of branch and bound."""
+"""The most nodes that branch and bound visits."""
 
 _SLACK = 1e-6
-
-Integers = NDArray[np.intp]
-Floats = NDArray[np.float64]
-
-
-class Programme(NamedTuple):
-    gains: Floats  # [predicted variable, gold variable]; a cell is an index into it, flattened
-    ends: Integers  # [2, link]: the cells of its sources and of its targets
-    groups: Integers  # [4, link]: its group for each relation and end
-    group_cells: Integers  # [group]
-
-    def matched(self, x: NDArray[np.bool_]) -> int:
-        return int(self.gains.ravel() @ x) + int(
-            np.count_nonzero(x[self.ends[0]] & x[self.ends[1]])
-        )
+_MOMENTUM = 0.7
 
 
 def solve(predicted: Triples, gold: Triples, found: int, bound: int) -> tuple[int, bool]:
     """The most matches, known to lie from `found` to `bound`, and whether that is proven."""
-    programme = _formulate(predicted, gold)
-    found, proven = _relax(programme, found, bound)
-    return (found, True) if proven else _branch(programme, found)
+    programme = formulate(predicted, gold)
+    size = max(programme.gains.size, programme.ends.shape[1])
+    relaxation = _Relaxation(programme, found, bound)
+    for _ in range(min(MAX_ROUNDS, MAX_WORK // size)):
+        relaxation.descend()
+        if not relaxation.proven:
+            relaxation.shrink()
+        if relaxation.proven:
+            return relaxation.found, True
+    return _branch_and_bound(relaxation.programme, relaxation.found, relaxation.bound)
 
 
-def _formulate(predicted: Triples, gold: Triples) -> Programme:
-    width = gold.variables
-    gains = np.zeros((predicted.variables, width))
-    owners = defaultdict(list)
-    for b, label in _labels(gold):
-        owners[label].append(b)
-    for a, label in _labels(predicted):
-        for b in owners.get(label, ()):
-            gains[a, b] += 1
+class _Relaxation:
+    """The best match `found`, a `bound` on any better one, and the prices of the lowest bound."""
 
-    roles: dict[str, int] = {}
-    ours, theirs = _relations(predicted, roles), _relations(gold, roles)
-    e, f = np.nonzero(ours[2][:, None] == theirs[2])
-    ends = ours[:2, e] * width + theirs[:2, f]
-    relations = np.stack([2 * e, 2 * e + 1, -2 * f - 1, -2 * f - 2])
-    keys, groups = np.unique(relations * gains.size + ends[[0, 1, 0, 1]], return_inverse=True)
-    return Programme(gains, ends, groups.reshape(4, -1), keys % gains.size)
+    def __init__(self, programme: Programme, found: int, bound: float) -> None:
+        self.programme = programme
+        self.found = found
+        self.bound = bound
+        self.pace = 1.5
+        # Each end pays half of a link, through the graph that has fewer such relations there.
+        sizes = np.bincount(programme.groups.ravel())[programme.groups]
+        self.prices = np.zeros(len(programme.group_cells))
+        self.prices[programme.groups] = 0.25 + 0.25 * np.sign(sizes - sizes[[2, 3, 0, 1]])
 
+    @property
+    def proven(self) -> bool:
+        return self.bound + _SLACK < self.found + 1
 
-def _labels(triples: Triples) -> Iterable[tuple[int, tuple[str, str | None]]]:
-    """The triples that hang on one variable: attributes and loops."""
-    yield from ((variable, (role, value)) for variable, role, value in triples.attributes)
-    yield from ((a, (role, None)) for a, role, b in triples.relations if a == b)
-
-
-def _relations(triples: Triples, roles: dict[str, int]) -> Integers:
-    """[3, relation]: source, target and role."""
-    rows = [
-        (a, b, roles.setdefault(role, len(roles)))
-        for a, role, b in sorted(triples.relations)
-        if a != b
-    ]
-    return np.array(rows, dtype=np.intp).reshape(-1, 3).T
-
-
-def _relax(programme: Programme, found: int, bound: int) -> tuple[int, bool]:
-    """Lagrangian relaxation: with a price on each group, what is left is an assignment problem.
-
-    Any prices give an upper bound and a mapping. Subgradient steps bring the two together.
-    """
-    gains, _, groups, cells = programme
-    prices = np.full(len(cells), 0.25)
-    direction = np.zeros(len(cells))
-    for _ in range(MAX_STEPS):
+    def evaluate(self, prices: Floats) -> tuple[float, Floats, Floats, Mask]:
+        """The bound at these prices, the worth of each cell and each link, and the mapping."""
+        gains, _, groups, cells = self.programme
         weights = gains.ravel() + np.bincount(cells, prices, gains.size)
-        rows, columns = linear_sum_assignment(weights.reshape(gains.shape), maximize=True)
-        x = np.zeros(gains.size, dtype=bool)
-        x[rows * gains.shape[1] + columns] = True
         profits = 1 - prices[groups].sum(axis=0)
-        y = profits > 0
-        value = weights[x].sum() + profits[y].sum()
-        found = max(found, programme.matched(x))
-        if min(value + _SLACK, bound) < found + 1:
-            return found, True
-        gradient = np.bincount(groups[:, y].ravel(), minlength=len(cells)) - x[cells]
-        direction = gradient + 0.7 * direction
-        direction[(prices <= 0) & (direction < 0)] = 0
-        step = (value - found) / max(np.square(direction).sum(), 1)
-        prices = np.maximum(prices + step * direction, 0)
-    return found, False
+        mapped = self.assign(weights)
+        value = weights[mapped].sum() + np.maximum(profits, 0).sum()
+        self.bound = min(self.bound, value)
+        return value, weights, profits, mapped
+
+    def assign(self, weights: Floats) -> Mask:
+        """The mapping of greatest weight, which also stands as a candidate for the best match."""
+        shape = self.programme.gains.shape
+        rows, columns = linear_sum_assignment(weights.reshape(shape), maximize=True)
+        mapped = np.zeros(len(weights), dtype=bool)
+        mapped[rows * shape[1] + columns] = True
+        self.found = max(self.found, self.programme.matched(mapped))
+        return mapped
+
+    def descend(self) -> None:
+        """One round of subgradient steps, of Polyak's length."""
+        _, _, groups, cells = self.programme
+        prices, lowest = self.prices, np.inf
+        direction = np.zeros(len(cells))
+        for step in range(STEPS):
+            value, weights, profits, mapped = self.evaluate(prices)
+            if step % 4 == 3:
+                self.polish(mapped, weights)
+            if self.proven:
+                return
+            if value < lowest:
+                self.prices, lowest, best_step = prices, value, step
+            demand = np.bincount(groups[:, profits > 0].ravel(), minlength=len(cells))
+            direction = demand - mapped[cells] + _MOMENTUM * direction
+            direction[(prices == 0) & (direction < 0)] = 0
+            length = self.pace * (value - self.found) / max(np.square(direction).sum(), 1)
+            prices = np.maximum(prices + length * direction, 0)
+        if best_step < STEPS // 2:
+            self.pace /= 2
+
+    def polish(self, mapped: Mask, weights: Floats) -> None:
+        """Tries to better a mapping: each cell also weighs the links that it would complete."""
+        gains, ends, _, _ = self.programme
+        for _ in range(2):
+            completed = np.bincount(ends[mapped[ends[::-1]]], minlength=gains.size)
+            mapped = self.assign(gains.ravel() + completed + weights + 0.1 * mapped)
+
+    def shrink(self) -> None:
+        """Drops the cells and links that no better match than the one found can use."""
+        value, weights, profits, mapped = self.evaluate(self.prices)
+        shape = self.programme.gains.shape
+        losses = _losses(weights.reshape(shape), np.flatnonzero(mapped) % shape[1]).ravel()
+        margin = value + _SLACK - (self.found + 1)
+        links = losses[self.programme.ends].max(axis=0) - np.minimum(profits, 0) <= margin
+        self.programme, kept = self.programme.restrict(losses <= margin, links)
+        self.prices = self.prices[kept]
 
 
-def _branch(programme: Programme, found: int) -> tuple[int, bool]:
+def _losses(weights: Floats, columns: Integers) -> Floats:
+    """For each cell, how much the best assignment, `columns`, loses if it must use that cell.
+
+    The row takes the column from its owner, who takes another's, and so on until the row's old
+    column is taken: a shortest path. One more row, worth nothing, owns all the free columns.
+    """
+    height, width = weights.shape
+    rows = np.arange(height)
+    owners = np.full(width, height)
+    owners[columns] = rows
+    moves = weights[rows, columns][:, None] - weights  # [row, column]
+    paths = np.zeros((height + 1, height + 1))  # [taker, owner]
+    paths[:height, :height] = moves[:, columns]
+    paths[:height, height] = moves[:, owners == height].min(axis=1, initial=np.inf)
+    for via in range(height + 1):
+        np.minimum(paths, paths[:, via, None] + paths[via], out=paths)
+    return moves + paths[owners, :height].T
+
+
+def _branch_and_bound(programme: Programme, found: int, bound: float) -> tuple[int, bool]:
     gains, _, groups, group_cells = programme
     height, width = gains.shape
     cells = np.union1d(np.flatnonzero(gains), group_cells)
     links, count = groups.shape[1], len(group_cells)
-    if len(cells) + links > MAX_UNKNOWNS:
+    if (len(cells) + links) * (bound - found) > MAX_DIFFICULTY:
         return found, False
+    # Unknowns: cells, then links. Constraints: groups, then each row and column mapped once.
     xs, ys = np.arange(len(cells)), len(cells) + np.arange(links)
     rows = [np.arange(count), *groups, count + cells // width, count + height + cells % width]
     columns = [np.searchsorted(cells, group_cells), ys, ys, ys, ys, xs, xs]
@@ -134,7 +158,7 @@ def _branch(programme: Programme, found: int) -> tuple[int, bool]:
         options={"node_limit": MAX_NODES, "mip_rel_gap": 0},
     )
     if result.x is not None:
-        x = np.zeros(gains.size, dtype=bool)
-        x[cells] = result.x[xs] > 0.5
-        found = max(found, programme.matched(x))
+        mapped = np.zeros(gains.size, dtype=bool)
+        mapped[cells] = result.x[xs] > 0.5
+        found = max(found, programme.matched(mapped))
     return found, bool(result.success)

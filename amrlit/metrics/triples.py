@@ -35,6 +35,9 @@ class Triples(NamedTuple):
         return len(self.attributes) + len(self.relations)
 
 
+NO_TRIPLES = Triples(0, frozenset(), frozenset())
+
+
 def normalise(text: str) -> str:
     """A role, concept or constant as Smatch compares it.
 

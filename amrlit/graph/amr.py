@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 _NOT_INVERSE = frozenset({"consist-of", "prep-out-of", "prep-on-behalf-of"})
-_SENSE = re.compile(r"(?<=.)-\d\d$")
+_SENSE = re.compile(r"(?<=.)-\d{2,3}$")
 _UNWRITABLE = re.compile(r'[\s"()/:~\\#\x00-\x1f\x7f-\x9f]+')
 
 

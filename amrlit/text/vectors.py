@@ -99,7 +99,7 @@ def download_hub_vectors(name: str = DEFAULT_HUB_MODEL) -> Path:
     except Exception as error:  # the hub client raises the errors of whichever HTTP library it uses
         raise AmrlitError(
             f"The vectors of {name} could not be downloaded ({type(error).__name__}). Name a hub "
-            f"model or a folder that has {' and '.join(files)}, fetch it with `amrlit data` where "
+            f"model or a folder that has {' and '.join(files)}, fetch it with `amrlit data download` where "
             "there is a network, or train with vectors=file or vectors=none."
         ) from None
 

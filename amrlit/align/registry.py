@@ -10,6 +10,7 @@ from amrlit.transition.systems import System
 GROUP = "amrlit.aligners"
 """The entry-point group. An entry is a class, or any callable that returns an aligner."""
 
+_DEFAULT_SYSTEM = System()
 _BUILT_IN = {
     "hybrid": "amrlit.align.hybrid:HybridAligner",
     "jamr": "amrlit.align.jamr:JamrAligner",
@@ -28,7 +29,7 @@ def aligner_names() -> list[str]:
     return [*_BUILT_IN, *sorted(entry_points(group=GROUP).names - _BUILT_IN.keys())]
 
 
-def make_aligner(name: str, system: System = System()) -> Aligner:
+def make_aligner(name: str, system: System = _DEFAULT_SYSTEM) -> Aligner:
     """An aligner with its defaults. It gets `system` if its constructor has that parameter."""
     if name in _BUILT_IN:
         constructor = EntryPoint(name, _BUILT_IN[name], GROUP).load()

@@ -2,9 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from amrlit.graph.amr import Amr
+
+
+class Notation(StrEnum):
+    """The ways to write an `::alignments` line: `4-1.2`, or `4-5|0.1`."""
+
+    ISI = "isi"
+    JAMR = "jamr"
 
 
 class Span(NamedTuple):

@@ -23,6 +23,7 @@ class Entry:
     """A graph of a corpus, with the lines that it came from.
 
     `node_marks` and `role_marks` hold the tokens of inline markers (`~e.4`), by node and by edge.
+    A node without a marker of its own has that of its first marked mention.
     """
 
     graph: Amr
@@ -108,6 +109,7 @@ class _Flattener:
         self.defined: dict[str, int] = {}
         self.node_marks: dict[int, list[int]] = {}
         self.role_marks: dict[int, list[int]] = {}
+        self.mention_marks: dict[int, list[int]] = {}
         self.variables: set[str] = set()
 
     def entry(self, top: Any) -> Entry:
@@ -119,6 +121,8 @@ class _Flattener:
             else Edge(source, role, self.defined[target], True)
             for source, role, target in self.edges
         )
+        for edge, tokens in self.mention_marks.items():
+            self.node_marks.setdefault(edges[edge].target, tokens)
         return Entry(Amr(tuple(self.nodes), edges), self.block, self.node_marks, self.role_marks)
 
     def add(self, tree: Any) -> None:
@@ -139,6 +143,7 @@ class _Flattener:
                 self.edges.append((node, role, len(self.nodes)))
                 self.add(target)
             elif (name := target.partition("~")[0]) in self.variables:
+                _unmark(target, self.mention_marks, len(self.edges))
                 self.edges.append((node, role, name))
             else:
                 self.edges.append((node, role, len(self.nodes)))

@@ -1,0 +1,1 @@
+_target_: amrlit.align.given.GivenAligner

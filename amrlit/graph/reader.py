@@ -16,6 +16,7 @@ from amrlit.graph.blocks import Block, cut_blocks, read_text
 logging.getLogger("penman").setLevel(logging.ERROR)  # what it warns of is raised here, with a line
 
 _MARKER = re.compile(r"~(?:[a-z]\.?)?(\d+(?:,\d+)*)$")
+_STRING_OR_COMMENT = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|^\s*#.*')
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def parse_graph(text: str) -> Amr:
 def parse_block(block: Block) -> Entry:
     """The graph of one block."""
     if block.fault:
-        raise AmrlitError(f"{block.source}:{block.line}: {block.fault.removesuffix('.')}.")
+        stop = "" if block.fault.endswith((".", "?")) else "."
+        raise AmrlitError(f"{block.source}:{block.line}: {block.fault}{stop}")
     text = "\n".join("" if line.lstrip()[:1] == "#" else line for line in block.lines)
     try:
         # A sentinel graph shows whether penman, which stops silently, consumed all the text.
@@ -128,7 +130,8 @@ class _Flattener:
     def add(self, tree: Any) -> None:
         variable, branches = tree
         if not branches or branches[0][0] != "/" or not branches[0][1]:
-            raise self.error(f"the node '({variable or ''}' has no concept", f"({variable or ''}")
+            opened = sum(not node.constant for node in self.nodes)
+            raise self.error(f"the node '({variable or ''}' has no concept", "(", opened)
         node = len(self.nodes)
         if self.defined.setdefault(variable, node) != node:
             while variable in self.variables:
@@ -137,7 +140,9 @@ class _Flattener:
         self.nodes.append(Node(_unmark(branches[0][1], self.node_marks, node), variable))
         for role, target in branches[1:]:
             if target is None or role == ":":
-                raise self.error(f"the role '{role}' lacks a name or a target", role)
+                raise self.error(
+                    f"the role '{role}' lacks a name or a target", ":", len(self.edges)
+                )
             role = _unmark(role[1:], self.role_marks, len(self.edges))
             if isinstance(target, tuple):
                 self.edges.append((node, role, len(self.nodes)))
@@ -149,9 +154,15 @@ class _Flattener:
                 self.edges.append((node, role, len(self.nodes)))
                 self.nodes.append(Node(_unmark(target, self.node_marks, len(self.nodes))))
 
-    def error(self, cause: str, near: str) -> AmrlitError:
-        offset = next((n for n, line in enumerate(self.block.lines) if near in line), 0)
-        return AmrlitError(f"{self.block.source}:{self.block.line + offset}: {cause}.")
+    def error(self, cause: str, sign: str, index: int) -> AmrlitError:
+        """An error on the line of the graph's bracket or colon with this index."""
+        numbers = [
+            number
+            for number, line in enumerate(self.block.lines, self.block.line)
+            for _ in range(_STRING_OR_COMMENT.sub("", line).count(sign))
+        ]
+        line = numbers[index] if index < len(numbers) else self.block.line
+        return AmrlitError(f"{self.block.source}:{line}: {cause}.")
 
 
 def _unmark(label: str, marks: dict[int, list[int]], key: int) -> str:

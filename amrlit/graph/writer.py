@@ -7,6 +7,8 @@ import penman
 
 from amrlit.graph.amr import Amr
 
+_LINE_BREAKS = dict.fromkeys(map(ord, "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"), " ")
+
 
 def to_tree(graph: Amr) -> penman.Tree:
     """The graph as a penman tree, in its own order, so that node addresses stay as they are."""
@@ -38,4 +40,4 @@ def format_entry(graph: Amr, metadata: Mapping[str, str]) -> str:
 
 def format_field(key: str, value: str) -> str:
     """One comment line. Line breaks in the value become spaces, so character offsets hold."""
-    return f"# ::{key} {' '.join(value.splitlines())}".rstrip()
+    return f"# ::{key} {value.translate(_LINE_BREAKS)}".rstrip()

@@ -121,7 +121,8 @@ def read_gold(path: str, entries: Sequence[Entry]) -> dict[int, Links]:
             "Align the file that these links were made for."
         )
     if len(gold) < size:
-        log.warning(f"{path}: {size - len(gold):,} of its {size:,} sentences are not in the input.")
+        absent = f"{size - len(gold):,} of its {size:,} sentences"
+        log.warning(f"{path}: {absent} have no match in the input, and are not scored.")
     return gold
 
 
@@ -173,13 +174,13 @@ def _from_corpus(text: str, path: str, entries: Sequence[Entry]) -> tuple[dict[i
             f"{path} has {len(corpus):,} graph(s) and the input has {len(entries):,}. "
             "Give each graph its own '# ::id', or the same graphs in the same order."
         )
-    for position, entry in pairs.items():
-        if _shape(entry.graph) != _shape(entries[position].graph):
-            raise AmrlitError(
-                f"{entry.place}: this is not the graph at {entries[position].place}, so their "
-                "links cannot be compared. Align the gold file itself."
-            )
-    gold = {n: read_links(entry) for n, entry in pairs.items() if has_links(entry)}
+    if changed := [n for n in pairs if _shape(pairs[n].graph) != _shape(entries[n].graph)]:
+        first = f"{pairs[changed[0]].place}: this is not the graph at {entries[changed[0]].place}"
+        if len(changed) == len(pairs):
+            raise AmrlitError(f"{first}, and no other pair is alike. Align the gold file itself.")
+        log.warning(f"{first}. {len(changed):,} such pair(s) cannot be compared.")
+    alike = sorted(pairs.keys() - changed)
+    gold = {n: read_links(pairs[n]) for n in alike if has_links(pairs[n])}
     return gold, sum(map(has_links, corpus))
 
 

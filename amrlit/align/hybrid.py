@@ -43,7 +43,7 @@ class HybridAligner:
     def link(
         self, examples: Sequence[Example], background: Sequence[Example] = ()
     ) -> Iterator[tuple[Scene, Choice, Options]]:
-        """For each example, the spans of the nodes that have words of their own, and all matches."""
+        """For each example, the spans of the nodes with words of their own, and all matches."""
         views = [_View(example) for example in (*examples, *background)]
         seeds = {seed for view in views for seed in view.seeds()}
         learned = posteriors([view.pair for view in views], seeds, *self.iterations)

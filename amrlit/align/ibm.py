@@ -123,9 +123,8 @@ def posteriors(
 
     result = [np.zeros((len(words), len(symbols)), np.float32) for words, symbols in pairs]
     for batch in batches:
-        for member, mean in zip(
-            batch.members, sum(expect(batch, hmm_iterations > 0)) / 2, strict=True
-        ):
+        both = expect(batch, hmm_iterations > 0)
+        for member, mean in zip(batch.members, (both[0] + both[1]) / 2, strict=True):
             result[member][:] = mean[: len(pairs[member][0]), : len(pairs[member][1])]
     return result
 

@@ -7,6 +7,8 @@ from amrlit.compact.compress import is_non_lexical
 from amrlit.graph.alignment import Span
 from amrlit.graph.amr import is_inverse
 
+PRONOUNS = frozenset(["i", "you", "he", "she", "it", "we", "they"])
+
 Spans = list[Span | None]
 Rule = Callable[[Scene, int], Sequence[int | None]]
 """The nodes whose span a node may take, best first."""
@@ -19,7 +21,7 @@ _HEADS = {
     "rate-entity-91": ("ARG2", "ARG3", "ARG1"),
     "include-91": ("ARG3", "ARG2"),
     "relative-position": ("direction", "quant"),
-    "date-entity": ("month", "day", "year", "weekday", "dayperiod", "time", "season"),
+    "date-entity": ("month", "day", "year", "weekday", "time", "dayperiod", "season"),
 }
 
 
@@ -57,7 +59,7 @@ def from_head(scene: Scene, node: int) -> Sequence[int | None]:
 
 
 def from_verb(scene: Scene, node: int) -> Sequence[int | None]:
-    """ "Teacher" is a `person` who teaches."""
+    """A teacher is a `person` who teaches: both go with the one word."""
     graph = scene.graph
     if not is_non_lexical(graph.nodes[node].label) or graph.nodes[node].label.endswith("-91"):
         return []
@@ -89,8 +91,17 @@ RULES: tuple[Rule, ...] = (from_name, from_value, from_head, from_verb, from_inf
 
 
 def from_neighbour(scene: Scene, node: int) -> Sequence[int | None]:
-    """The last resort: a child, a leaf for choice, or else the parent."""
-    children = sorted(_children(scene, node), key=lambda n: bool(scene.graph.outgoing[n]))
+    """The last resort: a child, or else the parent.
+
+    A pronoun says little about what governs it, so it comes last. An abstract frame such as
+    `be-located-at-91` is invoked by its `:ARG2`, the place. Otherwise leaves come first.
+    """
+    graph = scene.graph
+    invoker = graph.child(node, "ARG2") if graph.nodes[node].label.endswith("-91") else None
+    children = sorted(
+        _children(scene, node),
+        key=lambda n: (scene.texts[n] in PRONOUNS, n != invoker, bool(graph.outgoing[n])),
+    )
     return [*children, _parent(scene, node)]
 
 
@@ -113,6 +124,6 @@ def inherit(scene: Scene, spans: Spans, rules: Sequence[Rule] = RULES) -> None:
 
 
 def negated_by_affix(scene: Scene, node: int, span: Span) -> bool:
-    """Whether the word of a node is its label with a negative affix, as "unhappy" is for `happy`."""
+    """Whether a node's word is its label with a negative affix: "unhappy" for `happy`."""
     form, text = scene.sentence.forms[span.start], scene.texts[node]
     return bool(without_negation(form)) and (form[:3] != text[:3] or "less" in form)

@@ -2,14 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
-from amrlit.align.inheritance import RULES, Spans, from_neighbour, inherit, negated_by_affix
-from amrlit.align.matching import STEM, Match, Scene
+from amrlit.align.inheritance import (
+    PRONOUNS,
+    RULES,
+    Spans,
+    from_neighbour,
+    inherit,
+    negated_by_affix,
+)
+from amrlit.align.matching import STEM, WEAK, Match, Scene
 from amrlit.graph.alignment import Alignment, Span
 
 Options = Mapping[int, Sequence[Match]]
 Choice = dict[int, Match]
 
-_PRONOUNS = frozenset(["i", "you", "he", "she", "it", "we", "they"])
+TOLERANCE = 0.035
+"""Matches whose strengths differ by less are equally good."""
+
 _SWEEPS = 3
 
 
@@ -31,6 +40,7 @@ def choose(scene: Scene, options: Options) -> Choice:
 
 
 def _in_affix(scene: Scene, node: int, choice: Choice) -> bool:
+    """Whether a node is a negation that its parent's word already expresses."""
     above = scene.graph.incoming[node]
     if not above or scene.texts[node] != "-" or above.source not in choice:
         return False
@@ -42,12 +52,17 @@ def _inside(scene: Scene, node: int, choice: Choice) -> bool:
     return bool(above and above.source in choice and node in choice[above.source].inner)
 
 
+def is_lone_pronoun(scene: Scene, node: int) -> bool:
+    """Whether a node is the graph's only one for its pronoun, so that every mention is its own."""
+    return scene.texts[node] in PRONOUNS and scene.texts.count(scene.texts[node]) == 1
+
+
 def localise(scene: Scene, choice: Choice, matches: Options) -> None:
     """Move and exchange nodes between equally good words so that arcs get shorter (Figure 3).
 
     A pronoun that is the only one of its kind goes to its first mention instead.
     """
-    neighbours = _chosen_neighbours(scene, choice)
+    neighbours = chosen_neighbours(scene, choice)
 
     def length(node: int, span: Span) -> float:
         return sum(abs(span.start - choice[other].span.start) ** 0.5 for other in neighbours[node])
@@ -57,13 +72,13 @@ def localise(scene: Scene, choice: Choice, matches: Options) -> None:
 
     def as_good(node: int, span: Span) -> bool:
         now = strength[node].get(choice[node].span, 9)
-        pronoun = scene.texts[node] in _PRONOUNS
-        return span in strength[node] and (pronoun or strength[node][span] > now - 0.035)
+        floor = WEAK if scene.texts[node] in PRONOUNS else now - TOLERANCE
+        return strength[node].get(span, 0) > floor
 
     for _ in range(_SWEEPS):
         moved = False
         for node in (node for node in choice if len(matches[node]) > 1):
-            first = scene.texts[node] in _PRONOUNS and scene.texts.count(scene.texts[node]) == 1
+            first = is_lone_pronoun(scene, node)
             for match in matches[node]:
                 old, new = choice[node].span, match.span
                 rivals = {owner[token] for token in range(*new) if token in owner}
@@ -90,7 +105,7 @@ def localise(scene: Scene, choice: Choice, matches: Options) -> None:
             break
 
 
-def _chosen_neighbours(scene: Scene, choice: Choice) -> dict[int, list[int]]:
+def chosen_neighbours(scene: Scene, choice: Choice) -> dict[int, list[int]]:
     """For each chosen node, the chosen nodes next to it, looking through up to two others."""
     adjacent: list[list[int]] = [[] for _ in scene.graph.nodes]
     for source, _, target, _ in scene.graph.edges:

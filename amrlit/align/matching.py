@@ -6,18 +6,19 @@ from functools import cached_property, lru_cache
 from os.path import commonprefix
 from typing import NamedTuple
 
-from amrlit.compact.compress import match_fragment
+from amrlit.compact.compress import is_non_lexical, match_fragment
 from amrlit.compact.entities import MAX_SPAN, NUMBER, Fragment, readings
 from amrlit.graph.alignment import Span
 from amrlit.graph.amr import Amr, strip_sense, unquote
 from amrlit.text.sentence import Sentence, fold
-from amrlit.text.wordlists import word_groups, word_map
+from amrlit.text.wordlists import word_groups, word_map, word_set
 
 EXACT, STEM, TRIGGER, WEAK = 1.0, 0.7, 0.5, 0.3
 """How sure a match is."""
 
 _NEGATIVE = re.compile(r"(?:un|in|im|il|ir|non|dis)(?P<a>.{3,})|(?P<b>.{3,})less(?:ly|ness)?")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_TIME = re.compile(r'"?([0-9]{1,2})(?::([0-9]{2}))?(?::00)?"?')
 
 
 class Match(NamedTuple):
@@ -130,7 +131,7 @@ def without_negation(word: str) -> str | None:
     ('happy', 'care', None)
     """
     match = _NEGATIVE.fullmatch(word)
-    return match and (match["a"] or match["b"])
+    return (match["a"] or match["b"]) if match else None
 
 
 @lru_cache(maxsize=1 << 16)
@@ -167,12 +168,18 @@ def same_phrase(scene: Scene, node: int) -> Iterator[Match]:
 def same_stem(scene: Scene, node: int) -> Iterator[Match]:
     """The label and a word share four first letters, or all but the last of a short one."""
     text = scene.texts[node]
-    if text.replace("-", "").isalpha() and not scene.parts(node) and not is_abstract(scene, node):
-        for token, stem in scene.stems.get(text[:3], ()):
-            shared = len(commonprefix([text, stem]))
-            if shared >= 4 or (shared == 3 and len(text) <= 4 and len(stem) > 3):
-                cover = shared / max(len(text), 4)
-                yield Match(token_span(token), STEM * cover + 0.1 if shared >= 4 else WEAK)
+    if not text.replace("-", "").isalpha() or scene.parts(node) or is_abstract(scene, node):
+        return
+    # These have no stem to vary: `they` is not "then", nor is `thing` "think".
+    whole = text in word_set("function_words") or is_non_lexical(text)
+    for token, stem in scene.stems.get(text[:3], ()):
+        shared = len(commonprefix([text, stem]))  # noqa: RUF071
+        if whole and shared < len(text):
+            continue
+        if shared >= 4:
+            yield Match(token_span(token), STEM * shared / len(text) + 0.1)
+        elif shared == 3 and len(text) <= 4 and len(stem) > 3:
+            yield Match(token_span(token), WEAK)
 
 
 def is_abstract(scene: Scene, node: int) -> bool:
@@ -182,14 +189,48 @@ def is_abstract(scene: Scene, node: int) -> bool:
 
 def same_value(scene: Scene, node: int) -> Iterator[Match]:
     """A number, a date or an ordinal that a span reads as. A longer span is surer."""
-    text = scene.texts[node]
+    graph, text = scene.graph, scene.texts[node]
     if text in ("date-entity", "ordinal-entity") or text[-1:].isdigit():
+        shared = {edge.target for edge in graph.edges if edge.mention}
+        time = graph.child(node, "time") if text == "date-entity" else None
         for span, read in scene.entities:
             fragment = read.get(text if text.endswith("y") else NUMBER)
-            origins = fragment and match_fragment(scene.graph, node, fragment, set())
-            if origins:
+            origins = match_fragment(graph, node, fragment, shared) if fragment else None
+            # "Afternoon" alone does not tell two dates apart: their times do.
+            if origins and (time is None or time in origins):
                 size = span.end - span.start + len(origins)
                 yield Match(span, EXACT + 0.3 * size - 0.6, origins[1:])
+
+
+def same_field(scene: Scene, node: int) -> Iterator[Match]:
+    """One field of a date whose words lie apart: `:month 5` is "May"."""
+    if role := _date_role(scene, node):
+        label = scene.graph.nodes[node].label
+        for span, read in scene.entities:
+            date = read.get("date-entity")
+            if date and [(r, value.label) for r, value in date.branches] == [(role, label)]:
+                yield Match(span, EXACT)
+
+
+def same_time(scene: Scene, node: int) -> Iterator[Match]:
+    """A time on the twelve-hour clock: `"16:00"` is "four o'clock" or, less surely, "four"."""
+    if _date_role(scene, node) == "time" and (time := _on_the_dial(scene.texts[node])):
+        for span, read in scene.entities:
+            fields = dict(read["date-entity"].branches) if "date-entity" in read else {}
+            if fields.keys() == {"time"} and _on_the_dial(fields["time"].label) == time:
+                yield Match(span, EXACT + 0.1)
+            elif NUMBER in read and _on_the_dial(read[NUMBER].label) == time:
+                yield Match(span, TRIGGER)
+
+
+def _date_role(scene: Scene, node: int) -> str | None:
+    above = scene.graph.incoming[node]
+    return above.role if above and scene.texts[above.source] == "date-entity" else None
+
+
+def _on_the_dial(text: str) -> tuple[int, int] | None:
+    time = _TIME.fullmatch(text)
+    return (int(time[1]) % 12, int(time[2] or 0)) if time and int(time[1]) <= 24 else None
 
 
 def same_unit(scene: Scene, node: int) -> Iterator[Match]:
@@ -254,6 +295,8 @@ def _resembles(part: str, word: str) -> bool:
 RULES: tuple[Rule, ...] = (
     same_name,
     same_value,
+    same_field,
+    same_time,
     same_word,
     same_phrase,
     same_unit,

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from amrlit.cli import data
+from amrlit.cli import data, train
 from amrlit.cli.align import align
 from amrlit.cli.score import score
 from amrlit.errors import AmrlitError
@@ -16,6 +16,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command(context_settings=train.SETTINGS)(train.train)
 app.command()(align)
 app.command()(score)
 app.add_typer(data.app, name="data")

@@ -1,0 +1,54 @@
+"""Scores the valid actions of each step (equation 2).
+
+Column n < `open_count` is the open action n. The columns after those are the step's own offers.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from amrlit.model.labels import ActionEmbedding
+from amrlit.model.levels import indices
+from amrlit.model.sizes import Sizes
+from amrlit.transition.actions import Kind
+from amrlit.transition.inventory import Inventory
+from amrlit.transition.tape import Segment
+
+INVALID = -1e9
+
+
+class Scorer(nn.Module):
+    gates: Tensor
+
+    def __init__(self, sizes: Sizes, inventory: Inventory) -> None:
+        super().__init__()
+        self.actions = ActionEmbedding(inventory, sizes.state + 1, 0.03)  # g_z, and q_z last
+        self.concept_classifier = sizes.concept_classifier
+        gates = torch.tensor(inventory.gates[: inventory.open_count])
+        self.register_buffer("gates", gates, persistent=False)
+
+    def open_weights(self) -> Tensor:
+        """(open actions, state + 1). A parse computes these once."""
+        return self.actions(torch.arange(len(self.gates), device=self.gates.device))
+
+    def forward(self, states: Tensor, segment: Segment, open_weights: Tensor) -> Tensor:
+        """Logits (steps, columns), `INVALID` wherever the action is not valid."""
+        states = nn.functional.pad(states.to(open_weights.dtype), (0, 1), value=1.0)
+        distinct, which = np.unique(segment.gates, return_inverse=True)
+        closed = (indices(distinct, states)[:, None] & self.gates) == 0
+        masks = (closed.to(states.dtype) * INVALID).index_select(0, indices(which, states))
+        masks[tuple(indices(segment.barred.T, states))] = INVALID
+        with torch.autocast(states.device.type, enabled=False):
+            opened = torch.addmm(masks, states, open_weights.T)
+            return torch.cat([opened, self._offers(states, segment.offered)], 1)
+
+    def _offers(self, states: Tensor, offered: np.ndarray) -> Tensor:
+        steps, actions, places = indices(offered.T, states)
+        scores = (states.index_select(0, steps) * self.actions(actions)).sum(1)
+        empty = states.new_full((len(states), offered[:, 2].max(initial=0) + 1), INVALID)
+        if self.concept_classifier:
+            concept = self.actions.kinds[actions] == Kind.PRED
+            among = empty.index_put((steps, places), scores.where(concept, INVALID)).logsumexp(1)
+            confirm = states @ self.actions.of_kind.weight[Kind.PRED]
+            scores = torch.where(concept, scores + (confirm - among)[steps], scores)
+        return empty.index_put((steps, places), scores)

@@ -1,0 +1,2 @@
+# @package _global_
+# The full model: the row that the others are compared with.

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /compact: "off"
+  - override /aligner: jamr

@@ -1,0 +1,4 @@
+acyclic: true
+simple: true
+non_terminal: true
+reentrancy: true

@@ -1,0 +1,43 @@
+defaults:
+  - _self_
+  - dataset: starter
+  - aligner: hybrid
+  - compact: "on"
+  - unk: "on"
+  - pos: "on"
+  - vectors: auto
+  - model: paper
+  - transition: guo_lu  # after model, whose sizes depend on it
+  - trainer: default
+  - logger: csv
+  - ablation: null
+  - experiment: null
+
+seed: 1
+patience: 8  # evaluations without a better dev Smatch before training stops
+test: true  # false leaves the test split unparsed, for tuning
+threads: 1  # torch's, in each process
+cache: outputs/cache  # alignments and actions; null for none
+
+hydra:
+  run:
+    dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S-%f}
+  sweep:
+    dir: outputs/sweep-${sweep_id:}
+    subdir: ${job_name:${hydra.overrides.task}}
+  job:
+    name: train
+  job_logging:
+    formatters:
+      simple:
+        format: "%(message)s"
+    handlers:
+      console:
+        stream: ext://sys.stderr
+    root:
+      level: WARNING
+    loggers:
+      amrlit:
+        level: INFO
+  help:
+    app_name: amrlit train

@@ -1,0 +1,2 @@
+_target_: amrlit.training.settings.choose_tagger
+tagger: null

@@ -1,0 +1,1 @@
+name: guo_lu

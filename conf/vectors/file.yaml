@@ -1,0 +1,3 @@
+_target_: amrlit.text.vectors.file_vectors
+path: ???  # GloVe or word2vec; a .bin file is binary
+max_words: 200000

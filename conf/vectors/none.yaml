@@ -1,0 +1,1 @@
+_target_: amrlit.training.settings.no_vectors

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
+from amrlit.model.dropout import Dropout
 from amrlit.model.levels import indices
 from amrlit.model.sizes import Counts, Sizes
 
@@ -29,7 +30,7 @@ class TokenEncoder(nn.Module):
         self.tags = embedding(counts.tags, sizes.tag) if sizes.tag and counts.tags else None
         self.speller = _Speller(counts.characters, sizes.character) if sizes.character else None
         width = counts.pretrained + sizes.word + sizes.tag * bool(self.tags) + 2 * sizes.character
-        self.dropout = nn.Dropout(sizes.token_dropout)
+        self.dropout = Dropout(sizes.token_dropout)
         self.project = nn.Linear(width, sizes.item)
 
     def forward(self, tokens: Tokens) -> Tensor:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from amrlit.model.composition import Composition
+from amrlit.model.dropout import Dropout
 from amrlit.model.encoder import TokenEncoder, Tokens
 from amrlit.model.labels import ActionEmbedding
 from amrlit.model.levels import Levels, indices
@@ -48,7 +49,7 @@ class Network(nn.Module):
             for width in [sizes.item] * (stacks - 1) + [sizes.action]
         )
         self.attention = nn.Linear(2 * sizes.hidden, 1) if sizes.attention else None
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = Dropout(sizes.dropout)
         self.state = nn.Linear((stacks + sizes.attention) * sizes.hidden, sizes.state)
         self.scorer = Scorer(sizes, inventory)
 

@@ -1,14 +1,15 @@
 """Stack LSTMs (Dyer et al., 2015). All pushes form a tree, which is evaluated level by level.
 
 Gates are laid out as output, input, forget, candidate. Row 0 of a state table is the empty stack.
+The candidate is tanh(z / 2) = 2 sigmoid(z) - 1, so that one fast sigmoid activates all four.
 """
 
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
+from amrlit.model.dropout import Dropout
 from amrlit.model.levels import with_room
 
 State = list[tuple[Tensor, Tensor]]
@@ -18,12 +19,11 @@ State = list[tuple[Tensor, Tensor]]
 class StackLSTM(nn.Module):
     def __init__(self, inputs: int, hidden: int, layers: int, dropout: float) -> None:
         super().__init__()
-        self.hidden, self.dropout = hidden, dropout
+        self.hidden, self.dropout = hidden, Dropout(dropout)
         sizes = [inputs] + [hidden] * (layers - 1)
-        self.inputs = nn.ParameterList(_weights(size, 4 * hidden) for size in sizes)
-        self.recurrent = nn.ParameterList(_weights(hidden, 4 * hidden) for _ in sizes)
-        bias = torch.tensor([0.0, 0.0, 1.0, 0.0]).repeat_interleave(hidden)
-        self.biases = nn.ParameterList(bias.clone() for _ in sizes)
+        self.inputs = nn.ParameterList(_weights(size, hidden) for size in sizes)
+        self.recurrent = nn.ParameterList(_weights(hidden, hidden) for _ in sizes)
+        self.biases = nn.ParameterList(_by_gate(hidden, 0, 0, 1, 0) for _ in sizes)
 
     def empty(self, rows: int) -> State:
         """Tables that hold only the empty stack, with room for `rows`."""
@@ -42,7 +42,7 @@ class StackLSTM(nn.Module):
         for layer, (inputs, recurrent, bias) in enumerate(
             zip(self.inputs, self.recurrent, self.biases, strict=True)
         ):
-            gates = torch.addmm(bias, functional.dropout(x, self.dropout, self.training), inputs)
+            gates = torch.addmm(bias, self.dropout(x), inputs)
             gates = gates.to(recurrent.dtype)  # the recurrence keeps its precision under autocast
             if state is None:
                 h = _TreeLSTM.apply(gates, recurrent, parents, sizes)
@@ -56,8 +56,12 @@ class StackLSTM(nn.Module):
         return h
 
 
-def _weights(inputs: int, outputs: int) -> Tensor:
-    return torch.randn(inputs, outputs) / inputs**0.5
+def _weights(inputs: int, hidden: int) -> Tensor:
+    return torch.randn(inputs, 4 * hidden) * _by_gate(hidden, 1, 1, 1, 2) / inputs**0.5
+
+
+def _by_gate(hidden: int, *values: float) -> Tensor:
+    return torch.tensor(values, dtype=torch.float32).repeat_interleave(hidden)
 
 
 def _recur(
@@ -70,14 +74,21 @@ def _recur(
     first: int,
 ) -> None:
     """Fill h and c from row `first` on. `gates` holds the input terms, and ends up activated."""
-    hidden, end = len(weight), first + len(gates)
+    end = first + len(gates)
     tables = (gates, parents, h[first:end], c[first:end])
     for gate, parent, new_h, new_c in zip(*(t.split(sizes) for t in tables), strict=True):
         gate.addmm_(h.index_select(0, parent), weight)
-        gate[:, : 3 * hidden].sigmoid_()
-        output, write, keep, candidate = gate.chunk(4, 1)
-        torch.mul(c.index_select(0, parent), keep, out=new_c).addcmul_(write, candidate.tanh_())
-        torch.tanh(new_c, out=new_h).mul_(output)
+        output, write, keep, candidate = gate.sigmoid_().chunk(4, 1)
+        torch.addcmul(-write, write, candidate, value=2, out=new_c)
+        new_c.addcmul_(c.index_select(0, parent), keep)
+        _tanh(new_c, new_h).mul_(output)
+
+
+def _tanh(x: Tensor, out: Tensor) -> Tensor:
+    """torch's own is the slower way on a CPU, except for a few rows."""
+    if len(x) < 32 or not x.is_cpu:
+        return torch.tanh(x, out=out)
+    return torch.add(x, x, out=out).sigmoid_().mul_(2).sub_(1)
 
 
 class _TreeLSTM(torch.autograd.Function):
@@ -99,14 +110,15 @@ class _TreeLSTM(torch.autograd.Function):
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, None, None]:
         gates, weight, parents, h, c = ctx.saved_tensors
         output, write, keep, candidate = gates.chunk(4, 1)
-        squashed = c[1:].tanh()
+        squashed = _tanh(c[1:], torch.empty_like(c[1:]))
         h_by_c = output * (1 - squashed * squashed)
         # Each gate's own derivative: the loop multiplies in dh (output) or dc (the others).
         d_gates = torch.addcmul(gates, gates, gates, value=-1).view(len(gates), 4, -1)
         d_gates[:, 0] *= squashed
-        d_gates[:, 1] *= candidate
+        d_gates[:, 1] *= 2 * candidate - 1
         d_gates[:, 2] *= c.index_select(0, parents)
-        torch.mul(write, 1 - candidate * candidate, out=d_gates[:, 3])
+        d_gates[:, 3] *= 2 * write
+        turned = weight.T.contiguous()
         dh, dc = grad.clone(), torch.zeros_like(c)
         tables = (d_gates, parents, dh[1:], dc[1:], h_by_c, keep)
         levels = list(zip(*(table.split(ctx.sizes) for table in tables), strict=True))
@@ -115,7 +127,7 @@ class _TreeLSTM(torch.autograd.Function):
                 level_dc.addcmul_(level_dh, level_h_by_c)
                 d_gate[:, 0].mul_(level_dh)
                 d_gate[:, 1:].mul_(level_dc[:, None])
-                dh.index_add_(0, parent, d_gate.flatten(1) @ weight.T)
+                dh.index_add_(0, parent, d_gate.flatten(1) @ turned)
                 dc.index_add_(0, parent, level_dc * level_keep)
             d_gates = d_gates.flatten(1)
             return d_gates, h.index_select(0, parents).T @ d_gates, None, None

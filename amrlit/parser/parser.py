@@ -1,6 +1,8 @@
 """`Parser`: text in, graphs out."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from amrlit.compact.restore import restore
 from amrlit.errors import AmrlitError
@@ -22,10 +24,23 @@ Text = str | Sequence[str] | Sentence
 _EMPTY = Amr((Node("amr-empty", "a"),), ())
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the cycle collector. A batch makes a million objects and no cycles, and each full
+    collection that they set off walks all of torch."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 class Parser:
     """One model, or an ensemble of models that were trained on the same actions."""
 
-    def __init__(self, models: Sequence[Model], batch_tokens: int = 6000) -> None:
+    def __init__(self, models: Sequence[Model], batch_tokens: int = 10_000) -> None:
         for number, model in enumerate(models[1:], 2):
             if difference := _difference(models[0], model):
                 raise AmrlitError(
@@ -36,6 +51,7 @@ class Parser:
         self.models = list(models)
         self.batch_tokens = batch_tokens
 
+    @_without_collection()
     def parse(self, sentences: Iterable[Text], ids: Sequence[str] | None = None) -> list[Parse]:
         """A parse for each sentence, in order. Without `ids` they are numbered from 1."""
         if isinstance(sentences, str):

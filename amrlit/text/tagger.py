@@ -1,10 +1,12 @@
 """Part-of-speech taggers. A model stores which one it was trained with, and its data."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, Self
+
+import numpy as np
 
 from amrlit.errors import AmrlitError
 
@@ -38,9 +40,12 @@ class NltkTagger:
         from nltk.tag.perceptron import PerceptronTagger
 
         if self._parameters:
-            return PerceptronTagger.decode_json_obj(self._parameters)
-        download_nltk_tagger()
-        return PerceptronTagger()
+            tagger = PerceptronTagger.decode_json_obj(self._parameters)
+        else:
+            download_nltk_tagger()
+            tagger = PerceptronTagger()
+        tagger.model = _DensePerceptron(tagger.model.weights, tagger.classes)
+        return tagger
 
     def tag(self, words: Sequence[str]) -> tuple[str, ...]:
         return tuple(tag for _, tag in self._tagger.tag(words))
@@ -52,6 +57,27 @@ class NltkTagger:
     @classmethod
     def load(cls, folder: Path) -> Self:
         return cls(json.loads((folder / _FILE).read_bytes()))
+
+
+class _DensePerceptron:
+    """NLTK's perceptron with each feature's weights as a vector, which sums far faster."""
+
+    def __init__(self, weights: dict[str, dict[str, float]], classes: Iterable[str]) -> None:
+        self.weights = weights
+        self._classes = sorted(classes, reverse=True)  # NLTK breaks ties towards the last tag
+        self._vectors: dict[str, np.ndarray] = {}
+
+    def predict(self, features: Iterable[str], return_conf: bool = False) -> tuple[str, None]:
+        vectors, weights = self._vectors, self.weights
+        scores = np.zeros(len(self._classes))
+        for feature in features:
+            if feature in weights:
+                if feature not in vectors:
+                    vectors[feature] = np.array(
+                        [weights[feature].get(c, 0.0) for c in self._classes]
+                    )
+                scores += vectors[feature]
+        return self._classes[scores.argmax()], None
 
 
 class TextBlobTagger:

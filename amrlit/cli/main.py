@@ -7,6 +7,7 @@ import typer
 
 from amrlit.cli import data, train
 from amrlit.cli.align import align
+from amrlit.cli.oracle import oracle
 from amrlit.cli.score import score
 from amrlit.errors import AmrlitError
 
@@ -18,6 +19,7 @@ app = typer.Typer(
 )
 app.command(context_settings=train.SETTINGS)(train.train)
 app.command()(align)
+app.command()(oracle)
 app.command()(score)
 app.add_typer(data.app, name="data")
 

@@ -1,0 +1,1 @@
+"""Drawings, reports and the web page."""

@@ -8,6 +8,7 @@ import typer
 from amrlit.cli import data, train
 from amrlit.cli.align import align
 from amrlit.cli.oracle import oracle
+from amrlit.cli.parse import parse
 from amrlit.cli.score import score
 from amrlit.errors import AmrlitError
 
@@ -17,6 +18,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(parse)
 app.command(context_settings=train.SETTINGS)(train.train)
 app.command()(align)
 app.command()(oracle)

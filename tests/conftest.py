@@ -17,3 +17,20 @@ def data():
     if not (DATA / "little-prince").is_dir():
         pytest.skip("the public corpora are absent: set AMRLIT_DATA")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    """A small model, trained for a few epochs on the starter corpus."""
+    from tests.runs import train
+
+    folder = tmp_path_factory.mktemp("run")
+    train(folder, "trainer.max_epochs=6", "trainer.check_val_every_n_epoch=6")
+    return folder / "model"
+
+
+@pytest.fixture(scope="session")
+def parser(model_folder):
+    import amrlit
+
+    return amrlit.load(model_folder)

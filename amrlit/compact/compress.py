@@ -72,7 +72,7 @@ def compress(
         groups.append(range(len(nodes), len(nodes) + len(members)))
         nodes += members
 
-    partial = PartialGraph(constraints)
+    partial = PartialGraph(constraints, len(sentence))
     for label, entity, span, _ in nodes:
         fragment = expand(label, sentence, span) if entity else label_fragment(label)
         assert fragment

@@ -17,7 +17,7 @@ def connect(graph: PartialGraph, suggestions: Iterable[Arc], roles: Mapping[str,
     if all(fragment.constant for fragment in graph.fragments):
         concept = "thing" if graph.fragments else "amr-empty"
         graph.root = graph.add_node(
-            Fragment(concept), graph.spans[0] if graph.spans else Span(0, 0)
+            Fragment(concept), graph.spans[0] if graph.spans else Span(0, graph.length)
         )
     leaders = list(range(len(graph.fragments)))
 

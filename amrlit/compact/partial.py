@@ -44,12 +44,13 @@ class PartialGraph:
     """Nodes and arcs so far. Sets of nodes are integer bit sets."""
 
     __slots__ = (
-        "ancestors", "arcs", "below", "constraints", "fragments", "linked", "root", "room", "spans",
-        "terminal", "touching",
+        "ancestors", "arcs", "below", "constraints", "fragments", "length", "linked", "root",
+        "room", "spans", "terminal", "touching",
     )  # fmt: skip
 
-    def __init__(self, constraints: Constraints) -> None:
+    def __init__(self, constraints: Constraints, length: int) -> None:
         self.constraints = constraints
+        self.length = length  # of the sentence
         self.fragments: list[Fragment] = []
         self.spans: list[Span] = []
         self.arcs: list[Arc] = []

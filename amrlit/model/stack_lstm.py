@@ -113,7 +113,7 @@ class _TreeLSTM(torch.autograd.Function):
         squashed = _tanh(c[1:], torch.empty_like(c[1:]))
         h_by_c = output * (1 - squashed * squashed)
         # Each gate's own derivative: the loop multiplies in dh (output) or dc (the others).
-        d_gates = torch.addcmul(gates, gates, gates, value=-1).view(len(gates), 4, -1)
+        d_gates = torch.addcmul(gates, gates, gates, value=-1).view(-1, 4, len(weight))
         d_gates[:, 0] *= squashed
         d_gates[:, 1] *= 2 * candidate - 1
         d_gates[:, 2] *= c.index_select(0, parents)

@@ -19,7 +19,8 @@ class GoldArcs:
         self.last = list(range(len(order)))
         for parent, role, child in graph.arcs:
             kind = Kind.LEFT if place[child] < place[parent] else Kind.RIGHT
-            self._add(*sorted((place[parent], place[child])), Action(kind, role))
+            earlier, later = sorted((place[parent], place[child]))
+            self._add(earlier, later, Action(kind, role))
         if graph.root is not None:
             self._add(place[graph.root], len(order), ROOT_ARC)
 

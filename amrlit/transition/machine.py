@@ -78,7 +78,7 @@ class Machine(ABC):
 
     def __init__(self, sentence: Sentence, constraints: Constraints, first_row: int = 1) -> None:
         self.sentence = sentence
-        self.graph = PartialGraph(constraints)
+        self.graph = PartialGraph(constraints, len(sentence))
         self.stack: Cell | None = None
         self.history: Cell | None = None
         end = len(sentence)

@@ -26,35 +26,53 @@ def open_output(path: str | Path | None, inputs: Iterable[str | Path] = ()) -> I
     if path is None or str(path) == "-":
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
-        yield sys.stdout
-        sys.stdout.flush()
+        with write_errors("standard output"):
+            yield sys.stdout
+            sys.stdout.flush()
         return
     # A pipe or a device cannot be replaced, only written to.
     in_place = os.path.exists(path) and not os.path.isfile(path)
     if not in_place:
-        _refuse_inputs(path, inputs)
+        refuse_inputs(path, inputs)
     target = Path(os.path.realpath(path))
     draft = Path(path) if in_place else target.parent / f".amrlit-{secrets.token_hex(6)}.part"
     try:
-        with draft.open("w" if in_place else "x", encoding="utf-8", newline="\n") as stream:
-            yield stream
-        if not in_place:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        if error.filename != str(draft) and error.errno not in _NO_ROOM:
-            raise  # from the caller's own work
-        raise AmrlitError(
-            f"{path}: cannot be written: {error.strerror}. Name another file with -o."
-        ) from None
+        with write_errors(path, draft):
+            with draft.open("w" if in_place else "x", encoding="utf-8", newline="\n") as stream:
+                yield stream
+            if not in_place:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(target, draft)
+                draft.replace(target)
     finally:
         if not in_place:
             with suppress(OSError):
                 draft.unlink()
 
 
-def _refuse_inputs(path: str | Path, inputs: Iterable[str | Path]) -> None:
+@contextmanager
+def write_errors(name: str | Path, *files: Path) -> Iterator[None]:
+    """Make a message about `name` of a full disk, or of a failure on one of `files`."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename not in map(str, files) and error.errno not in _NO_ROOM:
+            raise  # from the caller's own work
+        raise AmrlitError(
+            f"{name}: cannot be written: {error.strerror}. Name another file with -o."
+        ) from None
+
+
+def refuse_standard_output(inputs: Iterable[str | Path | int]) -> None:
+    """Raise if the shell sends standard output to one of `inputs`, which would grow without end."""
+    with suppress(io.UnsupportedOperation):
+        descriptor = sys.stdout.fileno()
+        if any(os.path.samefile(source, descriptor) for source in inputs):
+            raise AmrlitError("standard output is the input file. Write to another file.")
+
+
+def refuse_inputs(path: str | Path, inputs: Iterable[str | Path | int]) -> None:
+    """Raise if `path` is one of `inputs`, which are names or file descriptors."""
     if os.path.exists(path):
         for source in set(inputs):
             if os.path.exists(source) and os.path.samefile(source, path):

@@ -1,7 +1,7 @@
 """Cuts an AMR file into blocks of comments and graph text, without parsing the graphs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +29,11 @@ class Block:
     closing: list[str] = field(default_factory=list)
     """Comments that end the file, on its last block."""
     fault: str | None = None
+
+    def error(self) -> AmrlitError:
+        """The fault, with its file and line."""
+        stop = "" if str(self.fault).endswith((".", "?")) else "."
+        return AmrlitError(f"{self.source}:{self.line}: {self.fault}{stop}")
 
 
 def read_text(path: str | Path) -> str:
@@ -59,6 +64,11 @@ def parse_comment(line: str) -> dict[str, str]:
 
 def cut_blocks(text: str, source: str) -> list[Block]:
     """Every block of a file. Damage never hides a block: it comes back with its `fault` set."""
+    return list(stream_blocks(text.split("\n"), source))
+
+
+def stream_blocks(lines: Iterable[str], source: str) -> Iterator[Block]:
+    """As `cut_blocks`, for lines without their endings, in constant memory."""
     blocks: list[Block] = []
     block = Block(source)
     depth = 0
@@ -72,7 +82,9 @@ def cut_blocks(text: str, source: str) -> list[Block]:
         blocks.append(block)
         block, depth = Block(source), 0
 
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines, 1):
+        while len(blocks) > 1:  # the latest may yet get a fault or closing comments
+            yield blocks.pop(0)
         line = line.removeprefix("\ufeff")  # files joined by `cat` keep their marks
         bare = line.strip()
         if not bare:
@@ -113,7 +125,7 @@ def cut_blocks(text: str, source: str) -> list[Block]:
         close()
     elif blocks:
         blocks[-1].closing = block.comments
-    return blocks
+    yield from blocks
 
 
 def _depths(line: str, depth: int) -> Iterator[int]:

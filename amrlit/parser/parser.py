@@ -3,33 +3,24 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from amrlit.compact.restore import restore
 from amrlit.errors import AmrlitError
-from amrlit.graph.alignment import Alignment
-from amrlit.graph.amr import Amr, Node
 from amrlit.parser.decoder import decode
 from amrlit.parser.model import Model
 from amrlit.parser.result import Parse
 from amrlit.parser.vocabulary import tagged
+from amrlit.text.raw import Text, as_sentence, excess
 from amrlit.text.sentence import Sentence
-from amrlit.text.tokenizer import split_tokens, tokenize
-
-MAX_TOKENS = 2000
-"""A longer sentence gets a placeholder graph and an `error`."""
-
-Text = str | Sequence[str] | Sentence
-"""One sentence: raw text, or its tokens."""
-
-_EMPTY = Amr((Node("amr-empty", "a"),), ())
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def without_collection() -> Iterator[None]:
     """Pause the cycle collector. A batch makes a million objects and no cycles, and each full
     collection that they set off walks all of torch."""
-    collecting = gc.isenabled()
-    gc.disable()
+    if collecting := gc.isenabled():  # only the thread that will resume it may pause it
+        gc.disable()
     try:
         yield
     finally:
@@ -38,7 +29,10 @@ def _without_collection() -> Iterator[None]:
 
 
 class Parser:
-    """One model, or an ensemble of models that were trained on the same actions."""
+    """One model, or an ensemble of models that were trained on the same actions.
+
+    It keeps no state between calls, so threads can share it, and it can be pickled.
+    """
 
     def __init__(self, models: Sequence[Model], batch_tokens: int = 10_000) -> None:
         for number, model in enumerate(models[1:], 2):
@@ -51,13 +45,17 @@ class Parser:
         self.models = list(models)
         self.batch_tokens = batch_tokens
 
-    @_without_collection()
+    @without_collection()
     def parse(self, sentences: Iterable[Text], ids: Sequence[str] | None = None) -> list[Parse]:
-        """A parse for each sentence, in order. Without `ids` they are numbered from 1."""
+        """A parse for each sentence, in order. Without `ids` they are numbered from 1.
+
+        A sentence is a string or a list of tokens. One string, not in a list, is a document: it is
+        cut into sentences, and their character spans point into it.
+        """
         if isinstance(sentences, str):
-            sentences = [sentences]
-        prepared = [_as_sentence(text) for text in sentences]
-        names = [str(n + 1) for n in range(len(prepared))] if ids is None else ids
+            return self._parse_document(sentences, ids)
+        prepared = [as_sentence(text) for text in sentences]
+        names = [*map(str, range(1, len(prepared) + 1) if ids is None else ids)]
         if len(names) != len(prepared):
             raise AmrlitError(f"there are {len(names)} ids for {len(prepared)} sentences.")
         tables = self.models[0].tables
@@ -71,14 +69,41 @@ class Parser:
                 parses[n] = Parse(
                     names[n], machine.sentence, built.graph, built.alignment, built.guessed, actions
                 )
-        return [parses.get(n) or _too_long(names[n], text) for n, text in enumerate(prepared)]
+        return [
+            parses.get(n) or Parse.placeholder(names[n], sentence, excess(sentence))
+            for n, sentence in enumerate(prepared)
+        ]
+
+    def stream(self, sentences: Iterable[Text]) -> Iterator[Parse]:
+        """As `parse`, but lazily: it holds one batch of an iterable that may have no end."""
+        if isinstance(sentences, str):
+            yield from self.parse(sentences)
+            return
+        held: dict[str, Sentence] = {}
+        tokens = 0
+        for number, sentence in enumerate(map(as_sentence, sentences), 1):
+            held[str(number)] = sentence
+            tokens += len(sentence) + 1
+            if tokens >= self.batch_tokens:
+                yield from self.parse(held.values(), list(held))
+                held, tokens = {}, 0
+        yield from self.parse(held.values(), list(held))
+
+    def _parse_document(self, text: str, ids: Sequence[str] | None) -> list[Parse]:
+        from amrlit.text.document import split_document
+
+        passages = split_document(text)
+        parses = self.parse([passage.text for passage in passages], ids)
+        return [
+            replace(p, start=passage.start) for p, passage in zip(parses, passages, strict=True)
+        ]
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Sentences of similar length, so that they finish together."""
         batch: list[int] = []
         tokens = 0
         for n in sorted(range(len(sentences)), key=lambda n: -len(sentences[n])):
-            if len(sentences[n]) <= MAX_TOKENS:
+            if sentences[n].words and not excess(sentences[n]):
                 batch.append(n)
                 tokens += len(sentences[n]) + 1
             if tokens >= self.batch_tokens:
@@ -86,17 +111,6 @@ class Parser:
                 batch, tokens = [], 0
         if batch:
             yield batch
-
-
-def _as_sentence(text: Text) -> Sentence:
-    if isinstance(text, Sentence):
-        return text
-    return tokenize(text) if isinstance(text, str) else split_tokens(" ".join(text))
-
-
-def _too_long(name: str, sentence: Sentence) -> Parse:
-    error = f"the sentence has {len(sentence)} tokens, and the limit is {MAX_TOKENS}"
-    return Parse(name, sentence, _EMPTY, Alignment((None,)), error=error)
 
 
 def _difference(first: Model, second: Model) -> str | None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from amrlit.align.matching import Scene, without_negation
+from amrlit.align.matching import Scene
 from amrlit.compact.compress import is_non_lexical
 from amrlit.graph.alignment import Span
 from amrlit.graph.amr import is_inverse
+from amrlit.text.morphology import without_negation
 
 PRONOUNS = frozenset(["i", "you", "he", "she", "it", "we", "they"])
 

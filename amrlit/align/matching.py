@@ -10,13 +10,13 @@ from amrlit.compact.compress import is_non_lexical, match_fragment
 from amrlit.compact.entities import MAX_SPAN, NUMBER, Fragment, readings
 from amrlit.graph.alignment import Span
 from amrlit.graph.amr import Amr, strip_sense, unquote
+from amrlit.text.morphology import without_negation
 from amrlit.text.sentence import Sentence, fold
 from amrlit.text.wordlists import word_groups, word_map, word_set
 
 EXACT, STEM, TRIGGER, WEAK = 1.0, 0.7, 0.5, 0.3
 """How sure a match is."""
 
-_NEGATIVE = re.compile(r"(?:un|in|im|il|ir|non|dis)(?P<a>.{3,})|(?P<b>.{3,})less(?:ly|ness)?")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _TIME = re.compile(r'"?([0-9]{1,2})(?::([0-9]{2}))?(?::00)?"?')
 
@@ -121,17 +121,6 @@ def bare_label(label: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def letters(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", text)
-
-
-@lru_cache(maxsize=1 << 16)
-def without_negation(word: str) -> str | None:
-    """What is left of a word without a negative affix, if it seems to have one.
-
-    >>> without_negation("unhappy"), without_negation("careless"), without_negation("happy")
-    ('happy', 'care', None)
-    """
-    match = _NEGATIVE.fullmatch(word)
-    return (match["a"] or match["b"]) if match else None
 
 
 @lru_cache(maxsize=1 << 16)

@@ -55,22 +55,29 @@ class PartialGraph:
         self.spans: list[Span] = []
         self.arcs: list[Arc] = []
         self.root: int | None = None
-        self.touching: list[list[Arc]] = []
+        self.touching: list[tuple[Arc, ...]] = []
         self.linked: list[int] = []
         self.ancestors: list[int] = []
-        self.below: list[list[int]] = []
+        self.below: list[tuple[int, ...]] = []
         self.room: list[int] = []  # how many more parents each node may take
         self.terminal: list[bool] = []
+
+    def copy(self) -> "PartialGraph":
+        other = PartialGraph.__new__(PartialGraph)
+        for name in self.__slots__:
+            value = getattr(self, name)
+            setattr(other, name, value[:] if isinstance(value, list) else value)
+        return other
 
     def add_node(self, fragment: Fragment, span: Span, *, guessed: bool = False) -> int:
         """Add a node. A concept that is `guessed` from its word is under no restriction."""
         label = "" if guessed else fragment.label
         self.fragments.append(fragment)
         self.spans.append(span)
-        self.touching.append([])
+        self.touching.append(())
         self.linked.append(0)
         self.ancestors.append(0)
-        self.below.append([])
+        self.below.append(())
         self.room.append(1 if fragment.constant or label in _ONE_PARENT else MAX_PARENTS)
         self.terminal.append(fragment.constant or bool(_TERMINAL.fullmatch(label)))
         return len(self.spans) - 1
@@ -121,13 +128,13 @@ class PartialGraph:
     def add_arc(self, arc: Arc) -> None:
         parent, role, child = arc
         self.arcs.append(arc)
-        self.touching[parent].append(arc)
-        self.touching[child].append(arc)
+        self.touching[parent] += (arc,)
+        self.touching[child] += (arc,)
         self.linked[parent] |= 1 << child
         self.linked[child] |= 1 << parent
         self.room[child] -= 1
         upper, lower = (child, parent) if is_inverse(role) else (parent, child)
-        self.below[upper].append(lower)
+        self.below[upper] += (lower,)
         gained = self.ancestors[upper] | 1 << upper
         pending = [lower]
         while pending:

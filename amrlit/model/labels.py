@@ -7,18 +7,24 @@ from amrlit.model.encoder import embedding
 from amrlit.transition.actions import Kind
 from amrlit.transition.inventory import Inventory
 
+_FRAME_CLASSES = 32
+
 
 class ActionEmbedding(nn.Module):
-    """A vector for each action: its kind's, plus its own. So a rare label starts as its kind."""
+    """A vector for each action: its class's, plus its own. So a rare label starts as its class."""
 
-    kinds: Tensor
+    classes: Tensor
+    rows: Tensor
 
     def __init__(self, inventory: Inventory, width: int, deviation: float = 0.3) -> None:
         super().__init__()
-        self.of_kind = embedding(len(Kind), width, deviation)
-        self.of_action = embedding(len(inventory.actions), width, deviation / 3)
-        kinds = torch.tensor([action.kind for action in inventory.actions])
-        self.register_buffer("kinds", kinds, persistent=False)
+        own = inventory.embedded
+        self.of_class = embedding(len(Kind) + _FRAME_CLASSES, width, deviation)
+        self.of_action = embedding(own + 1, width, deviation / 3, padding=own)
+        self.register_buffer("classes", torch.tensor(inventory.classes()), persistent=False)
+        self.register_buffer(
+            "rows", torch.arange(len(self.classes)).clamp(max=own), persistent=False
+        )
 
     def forward(self, actions: Tensor) -> Tensor:
-        return self.of_kind(self.kinds[actions]) + self.of_action(actions)
+        return self.of_class(self.classes[actions]) + self.of_action(self.rows[actions])

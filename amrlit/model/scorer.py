@@ -7,10 +7,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from amrlit.model.encoder import embedding
 from amrlit.model.labels import ActionEmbedding
 from amrlit.model.levels import indices
 from amrlit.model.sizes import Sizes
 from amrlit.transition.actions import Kind
+from amrlit.transition.copying import EVIDENCE_SHAPE, CopyingInventory
 from amrlit.transition.inventory import Inventory
 from amrlit.transition.tape import Segment
 
@@ -19,11 +21,16 @@ INVALID = -1e9
 
 class Scorer(nn.Module):
     gates: Tensor
+    kinds: Tensor
 
     def __init__(self, sizes: Sizes, inventory: Inventory) -> None:
         super().__init__()
         self.actions = ActionEmbedding(inventory, sizes.state + 1, 0.03)  # g_z, and q_z last
         self.concept_classifier = sizes.concept_classifier
+        copies = isinstance(inventory, CopyingInventory)
+        self.evidence = embedding(sum(EVIDENCE_SHAPE), sizes.state + 1, 0.03) if copies else None
+        kinds = torch.tensor([action.kind for action in inventory.actions])
+        self.register_buffer("kinds", kinds, persistent=False)
         gates = torch.tensor(inventory.gates[: inventory.open_count])
         self.register_buffer("gates", gates, persistent=False)
 
@@ -43,12 +50,19 @@ class Scorer(nn.Module):
             return torch.cat([opened, self._offers(states, segment.offered)], 1)
 
     def _offers(self, states: Tensor, offered: np.ndarray) -> Tensor:
-        steps, actions, places = indices(offered.T, states)
-        scores = (states.index_select(0, steps) * self.actions(actions)).sum(1)
+        steps, actions, places, _ = indices(offered.T, states)
+        weights = self.actions(actions)
+        if self.evidence:
+            rows = np.stack(np.unravel_index(offered[:, 3], EVIDENCE_SHAPE), 1)
+            rows += np.cumsum([0, *EVIDENCE_SHAPE[:-1]])
+            weights = weights + nn.functional.embedding_bag(
+                indices(rows, states), self.evidence.weight, mode="sum"
+            )
+        scores = (states.index_select(0, steps) * weights).sum(1)
         empty = states.new_full((len(states), offered[:, 2].max(initial=0) + 1), INVALID)
         if self.concept_classifier:
-            concept = self.actions.kinds[actions] == Kind.PRED
+            concept = self.kinds[actions] == Kind.PRED
             among = empty.index_put((steps, places), scores.where(concept, INVALID)).logsumexp(1)
-            confirm = states @ self.actions.of_kind.weight[Kind.PRED]
+            confirm = states @ self.actions.of_class.weight[Kind.PRED]
             scores = torch.where(concept, scores + (confirm - among)[steps], scores)
         return empty.index_put((steps, places), scores)

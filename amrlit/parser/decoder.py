@@ -1,84 +1,141 @@
-"""Greedy decoding of a batch in lock-step: the machines ask, and the networks answer in one call."""
+"""Decoding a batch in lock-step: the machines ask, and the networks answer in one call."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 import torch
-from torch import Tensor
 
 from amrlit.compact.partial import Arc
-from amrlit.model.levels import indices
+from amrlit.parser.chooser import Chooser
 from amrlit.parser.model import Model
 from amrlit.text.sentence import Sentence
 from amrlit.transition.actions import Action, Gate, Kind
-from amrlit.transition.inventory import Inventory
 from amrlit.transition.machine import Machine
-from amrlit.transition.tape import Segment, Tape
+from amrlit.transition.tape import Tape
 
 
-@dataclass
+@dataclass(slots=True)
 class Decoded:
-    """A finished machine, and the best arc of each step that could have made one."""
+    """A machine, and what the network thought on its way."""
 
     machine: Machine
-    weighed: list[tuple[float, Action, int, int]] = field(default_factory=list)
+    weighed: Any = None
+    """The best arc of each step that could have made one, as a linked list."""
+    chances: float = 0.0
+    steps: int = 0
+    score: float = 0.0
+
+    @property
+    def confidence(self) -> float:
+        """The mean probability of the chosen actions."""
+        return self.chances / self.steps if self.steps else 0.0
 
     def suggestions(self) -> Iterator[Arc]:
-        """Those arcs, the likeliest first."""
-        for _, (kind, role), top, front in sorted(self.weighed, reverse=True):
+        """The arcs that were weighed, the likeliest first."""
+        arcs, link = [], self.weighed
+        while link:
+            *arc, link = link
+            arcs.append(arc)
+        for _, (kind, role), (top, front) in sorted(arcs, reverse=True):
             yield Arc(front, role, top) if kind == Kind.LEFT else Arc(top, role, front)
+
+    def take(self, action: Action, chance: float, arc: Action, arc_chance: float) -> None:
+        machine = self.machine
+        if machine.gates & Gate.ARCS and arc_chance:
+            self.weighed = (arc_chance, arc, machine.pair(), self.weighed)
+        self.chances += chance
+        self.steps += 1
+        machine.apply(action)
+        machine.settle()
 
 
 @torch.inference_mode()
-def decode(models: Sequence[Model], sentences: Sequence[Sentence]) -> list[Decoded]:
+def decode(models: Sequence[Model], sentences: Sequence[Sentence], beam: int = 1) -> list[Decoded]:
     """Parse tagged sentences. An ensemble's members share the machines, and average their logits."""
-    tables = models[0].tables
-    actions, open_count = tables.inventory.actions, tables.inventory.open_count
-    tape = Tape(sentences, tables.system, tables.inventory)
-    memories = [model.network.begin(model.tokens(sentences), stepwise=True) for model in models]
-    chooser = _Chooser(tables.inventory, memories[0].items)
-    results = [Decoded(machine) for machine in tape.machines]
-    for machine in tape.machines:
-        machine.settle()
-    running = results
-    while running := [result for result in running if result.machine.gates]:
-        offers = [tape.read(result.machine) for result in running]
-        segment = tape.cut()
-        logits = [
-            model.network(memory, segment) for model, memory in zip(models, memories, strict=True)
+    session = _Session(models, sentences)
+    starts = [Decoded(machine) for machine in session.tape.machines]
+    for start in starts:
+        start.machine.settle()
+    return _greedy(session, starts) if beam == 1 else _beam(session, starts, beam)
+
+
+class _Session:
+    """One tape, and each network's memory of it."""
+
+    def __init__(self, models: Sequence[Model], sentences: Sequence[Sentence]) -> None:
+        tables = models[0].tables
+        self.actions = tables.inventory.actions
+        self.tape = Tape(sentences, tables.system, tables.inventory)
+        self.members = [
+            (m.network, m.network.begin(m.tokens(sentences), stepwise=True)) for m in models
         ]
-        choices = chooser.choose(torch.stack(logits).mean(0) if logits[1:] else logits[0], segment)
-        for result, offered, column, arc, chance in zip(running, offers, *choices, strict=True):
-            machine = result.machine
-            if machine.gates & Gate.ARCS and chance:
-                result.weighed.append((chance, actions[arc], *machine.pair()))
-            machine.apply(actions[column if column < open_count else offered[column - open_count]])
-            machine.settle()
+        self.chooser = Chooser(models[0].network.scorer)
+
+    def ask(self, states: Sequence[Decoded]) -> Any:
+        for state in states:
+            self.tape.read(state.machine)
+        segment = self.tape.cut()
+        logits = [network(memory, segment) for network, memory in self.members]
+        return self.chooser.weigh(torch.stack(logits).mean(0) if logits[1:] else logits[0], segment)
+
+
+def _greedy(session: _Session, results: list[Decoded]) -> list[Decoded]:
+    running, actions = results, session.actions
+    while running := [result for result in running if result.machine.gates]:
+        weights = session.ask(running)
+        chosen = weights.best_of(weights.kinds.argmax(1))
+        for result, action, chance, arc, arc_chance in zip(
+            running, *chosen, *weights.best_arcs(), strict=True
+        ):
+            result.take(actions[action], chance, actions[arc], arc_chance)
     return results
 
 
-class _Chooser:
-    """Takes the likeliest kind of action, summed over its labels, and then its likeliest label.
+def _beam(session: _Session, starts: list[Decoded], width: int) -> list[Decoded]:
+    """Hypotheses differ in their kinds of action; each kind takes its best label."""
+    beams, actions = [[start] for start in starts], session.actions
+    running = beams
+    while running := [beam for beam in running if beam[0].machine.gates]:
+        weights = session.ask([state for beam in running for state in beam if state.machine.gates])
+        chances, kinds = weights.kinds.topk(2)
+        best = [
+            zip(*weights.best_of(kinds[:, n]), chances[:, n].tolist(), strict=True) for n in (0, 1)
+        ]
+        answers = zip(*best, zip(*weights.best_arcs(), strict=True), strict=True)
+        for beam in running:
+            options: list[tuple[float, Decoded, Any]] = []
+            for state in beam:
+                if not state.machine.gates:
+                    options.append((state.score, state, None))
+                    continue
+                *moves, (arc, arc_chance) = next(answers)
+                options += [
+                    (
+                        state.score
+                        + math.log(kind_chance / moves[0][2])
+                        + _STEP * math.log(moves[0][2]),
+                        state,
+                        (actions[action], chance, actions[arc], arc_chance),
+                    )
+                    for action, chance, kind_chance in moves
+                    if chance
+                ]
+            options.sort(key=lambda option: -option[0])
+            kept = [option for option in options[:width] if option[0] > options[0][0] - _MARGIN]
+            beam[:] = [
+                Decoded(state.machine.copy(), state.weighed, state.chances, state.steps)
+                if any(state is other for _, other, _ in kept[:n])
+                else state
+                for n, (_, state, _) in enumerate(kept)
+            ]
+            for state, (score, _, move) in zip(beam, kept, strict=True):
+                state.score = score
+                if move:
+                    state.take(*move)
+    return [beam[0] for beam in beams]
 
-    The single likeliest action would favour SHIFT and REDUCE, whose probability no labels divide.
-    """
 
-    def __init__(self, inventory: Inventory, like: Tensor) -> None:
-        self.kinds = torch.tensor([action.kind for action in inventory.actions], device=like.device)
-        self.open_kinds = self.kinds[: inventory.open_count]
-        self.members = torch.nn.functional.one_hot(self.open_kinds, len(Kind)).to(like)
-        arcs = [bool(gate & Gate.ARCS) for gate in inventory.gates[: inventory.open_count]]
-        self.arcs = torch.tensor(arcs).to(like)
-
-    def choose(self, logits: Tensor, segment: Segment) -> tuple[list[int], list[int], list[float]]:
-        """For each step: the chosen column, the best arc, and that arc's probability."""
-        chances = logits.softmax(1)
-        opened, offers = chances.tensor_split([len(self.open_kinds)], 1)
-        steps, actions, places = indices(segment.offered.T, logits)
-        offer_kinds = torch.zeros_like(offers, dtype=torch.long)
-        offer_kinds[steps, places] = self.kinds[actions]
-        kind = (opened @ self.members).scatter_add_(1, offer_kinds, offers).argmax(1)
-        arc_chance, arc = (opened * self.arcs).max(1)
-        opened *= self.members.T[kind]
-        offers *= offer_kinds == kind[:, None]
-        return chances.argmax(1).tolist(), arc.tolist(), arc_chance.tolist()
+_MARGIN = 4.0  # a hypothesis this far behind the best, in log probability, is given up
+_STEP = 1.0

@@ -12,17 +12,21 @@ from safetensors.torch import load_file, save
 
 from amrlit.compact.partial import Constraints
 from amrlit.errors import AmrlitError
+from amrlit.model.contextual import Encoder
 from amrlit.model.sizes import Sizes
 from amrlit.parser.model import Model, Tables
 from amrlit.parser.vocabulary import Vocabulary
 from amrlit.text.tagger import TAGGERS
-from amrlit.text.vectors import Vectors
+from amrlit.text.vectors import Pretrained, Vectors
+from amrlit.transition.copying import CopyingInventory
 from amrlit.transition.inventory import Inventory
 from amrlit.transition.systems import System
 
 FORMAT = 1
 
 _CONFIG, _WEIGHTS, _VOCABULARY = "config.json", "weights.safetensors", "vocabulary.json"
+_PRETRAINED: dict[str, type[Pretrained]] = {"table": Vectors, "encoder": Encoder}
+_INVENTORIES = {"table": Inventory, "copying": CopyingInventory}
 _HOW_TO_GET = "Train one with `amrlit train`, which leaves it in the run's folder as model/."
 
 
@@ -34,17 +38,24 @@ def save_model(model: Model, folder: Path) -> None:
     tables, vocabulary = model.tables, model.tables.vocabulary
     (fresh / _WEIGHTS).write_bytes(save(model.network.state_dict()))
     lists = {name: getattr(vocabulary, name) for name in ("words", "tags", "characters")}
-    learned = {**lists, **tables.inventory.to_json(), "wiki": tables.wiki, "roles": tables.roles}
+    learned = {
+        **lists,
+        "inventory": tables.inventory.to_json(),
+        "wiki": tables.wiki,
+        "roles": tables.roles,
+    }
     (fresh / _VOCABULARY).write_text(json.dumps(learned))
-    for part in filter(None, (vocabulary.tagger, vocabulary.vectors)):
-        part.save(fresh)
+    for part in (vocabulary.tagger, vocabulary.vectors):
+        if part:
+            part.save(fresh)
     config = {
         "format": FORMAT,
         "transition": tables.system.name,
         "constraints": asdict(tables.system.constraints),
         "sizes": asdict(model.network.sizes),
         "tagger": vocabulary.tagger and vocabulary.tagger.name,
-        "vectors": vocabulary.vectors is not None,
+        "vectors": vocabulary.vectors and vocabulary.vectors.name,
+        "inventory": tables.inventory.name,
         "trained_on": tables.trained_on,
         "sha256": {path.name: _digest(path) for path in sorted(fresh.iterdir())},
     }
@@ -74,6 +85,8 @@ def load_model(folder: Path, device: str = "cpu") -> Model:
         ) from None
     try:
         model.network.to(device).eval()
+        if isinstance(vectors := model.tables.vocabulary.vectors, Encoder):
+            vectors.network.to(device)
     except (RuntimeError, AssertionError) as error:
         raise AmrlitError(f"the device {device!r} cannot be used: {error}") from None
     return model
@@ -95,10 +108,10 @@ def _read(folder: Path, config: dict[str, Any]) -> Model:
         learned["tags"],
         learned["characters"],
         TAGGERS[config["tagger"]].load(folder) if config["tagger"] else None,
-        Vectors.load(folder) if config["vectors"] else None,
+        _PRETRAINED[config["vectors"]].load(folder) if config["vectors"] else None,
     )
     system = System(config["transition"], Constraints(**config["constraints"]))
-    inventory = Inventory.from_json(learned)
+    inventory = _INVENTORIES[config["inventory"]].from_json(learned["inventory"])
     tables = Tables(
         system, inventory, vocabulary, learned["wiki"], learned["roles"], config["trained_on"]
     )

@@ -40,8 +40,7 @@ class Model:
 
     def tokens(self, sentences: Sequence[Sentence], unseen: Collection[str] = ()) -> Tokens:
         """The network's input for tagged sentences."""
-        spell = self.network.sizes.character > 0
-        return self.tables.vocabulary.encode(sentences, unseen, spell=spell)
+        return self.tables.vocabulary.encode(sentences, self.network.sizes, unseen)
 
 
 def likeliest_roles(graphs: Iterable[Amr]) -> dict[str, str]:

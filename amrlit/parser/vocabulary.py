@@ -1,20 +1,21 @@
 """Turns sentences into the arrays that the token encoder reads."""
 
+import zlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Self
 
 import numpy as np
 
-from amrlit.model.encoder import Tokens
-from amrlit.model.sizes import Counts
+from amrlit.model.encoder import AFFIXES, UNKNOWN, Tokens
+from amrlit.model.sizes import Counts, Sizes
 from amrlit.text.sentence import Sentence, fold
 from amrlit.text.tagger import Tagger
-from amrlit.text.vectors import Vectors
+from amrlit.text.vectors import Pretrained
 
 _END = " "  # the end-of-sentence symbol; no token holds a space
-_UNKNOWN = 1  # row 0 pads
 _LONGEST_SPELLING = 24
 
 
@@ -26,11 +27,11 @@ class Vocabulary:
     tags: list[str]
     characters: list[str]
     tagger: Tagger | None = None
-    vectors: Vectors | None = None
+    vectors: Pretrained | None = None
 
     @classmethod
     def learn(
-        cls, sentences: Iterable[Sentence], tagger: Tagger | None, vectors: Vectors | None
+        cls, sentences: Iterable[Sentence], tagger: Tagger | None, vectors: Pretrained | None
     ) -> Self:
         """The vocabulary of sentences that `tagger` has tagged."""
         words: set[str] = set()
@@ -53,7 +54,7 @@ class Vocabulary:
         return Counts(words, tags if self.tagger else 0, characters, width)
 
     def encode(
-        self, sentences: Sequence[Sentence], unseen: Collection[str] = (), *, spell: bool = False
+        self, sentences: Sequence[Sentence], sizes: Sizes, unseen: Collection[str] = ()
     ) -> Tokens:
         """The arrays for a batch. Forms in `unseen` count as unknown words."""
         words, tags, characters = self._numbers
@@ -61,19 +62,34 @@ class Vocabulary:
         rows = np.array(
             [types.setdefault(word, len(types)) for s in sentences for word in (*s.words, _END)]
         )
-        forms = [fold(word) for word in types]
-        known = [_UNKNOWN if form in unseen else words.get(form, _UNKNOWN) for form in forms]
-        spelled = np.zeros((len(types), _LONGEST_SPELLING if spell else 0), np.int64)
-        for row, word in enumerate(types if spell else ()):
-            letters = [characters.get(letter, _UNKNOWN) for letter in word[:_LONGEST_SPELLING]]
+        known = [
+            UNKNOWN if form in unseen else words.get(form, UNKNOWN) for form in map(fold, types)
+        ]
+        spelled = np.zeros((len(types), _LONGEST_SPELLING if sizes.character else 0), np.int64)
+        for row, word in enumerate(types if sizes.character else ()):
+            letters = [characters.get(letter, UNKNOWN) for letter in word[:_LONGEST_SPELLING]]
             spelled[row, : len(letters)] = letters
         return Tokens(
+            np.array([len(sentence) + 1 for sentence in sentences]),
             np.array(known)[rows],
-            np.array([tags.get(tag, _UNKNOWN) for s in sentences for tag in (*s.tags, _END)]),
+            np.array([tags.get(tag, UNKNOWN) for s in sentences for tag in (*s.tags, _END)]),
+            self.vectors.rows(sentences) if self.vectors else np.zeros((len(rows), 0), np.float32),
             rows,
-            self.vectors.embed(forms) if self.vectors else np.zeros((len(forms), 0), np.float32),
             spelled,
+            np.array([_affixes(word) for word in types] if sizes.affix else []),
         )
+
+
+@lru_cache(maxsize=1 << 16)
+def _affixes(word: str) -> tuple[int, ...]:
+    """Hashes of a word's first two and last two and three letters, and of its shape."""
+    classes = (
+        "X" if c.isupper() else "x" if c.isalpha() else "9" if c.isdigit() else c for c in word
+    )
+    shape = "".join(kind for kind, _ in groupby(classes))[:4]
+    form = fold(word)
+    parts = (f"<{form[:2]}", f"{form[-2:]}>", f"{form[-3:]}>>", f" {shape}")
+    return tuple(zlib.crc32(part.encode(errors="replace")) % AFFIXES for part in parts)
 
 
 def tagged(sentence: Sentence, tagger: Tagger | None) -> Sentence:

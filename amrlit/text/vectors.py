@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, Protocol, Self
 
 import numpy as np
 from safetensors import safe_open
@@ -13,36 +13,62 @@ from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
 from amrlit.errors import AmrlitError
-from amrlit.text.sentence import fold
+from amrlit.text.sentence import Sentence, fold
 
 DEFAULT_HUB_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 _TABLE, _WORDS, _PIECES = "vectors.safetensors", "vectors.words.json", "vectors.pieces.json"
 _EMBEDDINGS = ("word_embeddings.weight", "wte.weight", "shared.weight", "embed_tokens.weight")
+_CACHED_WORDS = 20_000
 
 log = logging.getLogger(__name__)
+
+
+class Pretrained(Protocol):
+    """Where the network gets its pretrained vectors."""
+
+    name: str
+
+    @property
+    def size(self) -> int: ...
+
+    def rows(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        """(tokens, size): a vector of length 1 for each word, and zeros after each sentence."""
+        ...
+
+    def save(self, folder: Path) -> None: ...
+
+    @classmethod
+    def load(cls, folder: Path) -> Self: ...
 
 
 class Vectors:
     """A table whose rows are whole words, or the pieces that a tokenizer cuts words into."""
 
+    name = "table"
+
     def __init__(self, table: np.ndarray, keys: list[str] | Tokenizer) -> None:
         self.table = table.astype(np.float16)  # as it is saved, so a loaded model parses the same
         self.keys = keys
         self._rows = {word: row for row, word in enumerate(keys)} if isinstance(keys, list) else {}
+        self._known: dict[str, np.ndarray] = {}
 
     @property
     def size(self) -> int:
         return self.table.shape[1]
 
+    def rows(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        return self.embed([form for sentence in sentences for form in (*sentence.forms, "")])
+
     def embed(self, forms: Sequence[str]) -> np.ndarray:
         """A vector of length 1 for each folded word, or zeros. A word sums its pieces."""
-        distinct = {form: position for position, form in enumerate(dict.fromkeys(forms))}
-        vectors = np.zeros((len(distinct), self.size), np.float32)
-        for form, position in distinct.items():
-            vectors[position] = self.table[self._pieces(form)].sum(0, dtype=np.float32)
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
-        return vectors[[distinct[form] for form in forms]]
+        if len(self._known) > _CACHED_WORDS:
+            self._known = {}
+        known = self._known
+        for form in set(forms).difference(known):
+            vector = self.table[self._pieces(form) if form else []].sum(0, dtype=np.float32)
+            known[form] = vector / max(float(np.linalg.norm(vector)), 1e-6)
+        return np.array([known[form] for form in forms], np.float32).reshape(-1, self.size)
 
     def _pieces(self, form: str) -> list[int]:
         if isinstance(self.keys, list):

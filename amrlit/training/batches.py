@@ -4,13 +4,14 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from amrlit.model.encoder import Tokens
 from amrlit.parser.model import Model
-from amrlit.transition.actions import FORCED
-from amrlit.transition.inventory import Derivation, as_unseen, front_key
+from amrlit.transition.actions import FORCED, Kind
+from amrlit.transition.inventory import LABELLING, Derivation
 from amrlit.transition.tape import Segment, Tape
 
 
@@ -35,15 +36,24 @@ def replay(
     tape = Tape(sentences, model.tables.system, inventory)
     gold = []
     for machine, derivation in zip(tape.machines, derivations, strict=True):
-        for action in derivation.actions:
-            if machine.gates not in FORCED:
-                unseen = unseen_keys if action.label[:1] != ":" else ()  # UNK makes no constant
-                offers = tape.read(machine, unseen)
-                if offers and front_key(machine) in unseen:
-                    action = as_unseen(action)
+        for step, action in enumerate(derivation.actions):
+            if machine.gates & LABELLING:
+                # Under Guo & Lu's system, the words' own label comes after their GEN actions.
+                label = next(
+                    a for a in islice(derivation.actions, step, None) if a.kind != Kind.GEN
+                )
+                own = label if label.kind in (Kind.PRED, Kind.ENTITY) else None
+                offers, taught = inventory.rehearse(machine, own, unseen_keys)
+                action = taught if taught and action is label else action
+                tape.read(machine, offers)
                 number = inventory.numbers[action]
                 is_open = number < inventory.open_count
-                gold.append(number if is_open else inventory.open_count + offers.index(number))
+                gold.append(
+                    number if is_open else inventory.open_count + offers.actions.index(number)
+                )
+            elif machine.gates not in FORCED:
+                tape.read(machine)
+                gold.append(inventory.numbers[action])
             machine.apply(action)
     tokens = model.tokens(sentences, unseen_forms)
     return Batch(tokens, tape.cut(), np.array(gold), sum(map(len, sentences)))

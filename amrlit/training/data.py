@@ -12,17 +12,21 @@ from torch.utils.data import DataLoader
 from amrlit.align.aligner import Aligner, Example
 from amrlit.align.given import examples_for
 from amrlit.compact.wiki import learn_wiki
+from amrlit.corpus import lexicons
 from amrlit.corpus.splits import Splits
 from amrlit.errors import AmrlitError
 from amrlit.graph.alignment import Alignment, Span
 from amrlit.graph.reader import Entry
+from amrlit.model.contextual import Encoder
 from amrlit.parser.model import Tables, likeliest_roles
 from amrlit.parser.vocabulary import Vocabulary, tagged
 from amrlit.text.tagger import Tagger
-from amrlit.text.vectors import Vectors
+from amrlit.text.tokenizer import tokenize
+from amrlit.text.vectors import Pretrained
 from amrlit.training.batches import Batches
 from amrlit.training.cache import cached, code_digest, digest
 from amrlit.transition.actions import Action, Kind
+from amrlit.transition.copying import CopyingInventory, with_copies
 from amrlit.transition.inventory import Derivation, Inventory
 from amrlit.transition.systems import System
 
@@ -36,6 +40,8 @@ class Feeding:
     batch_size: int = 16
     unk_rate: float | None = 0.2
     seed: int = 1
+    copying: bool = False
+    """Whether words offer their lemmas and the lexicons' frames, or only the look-up table's."""
 
 
 class AmrData(pl.LightningDataModule):
@@ -50,7 +56,7 @@ class AmrData(pl.LightningDataModule):
         aligner: Aligner,
         system: System,
         tagger: Tagger | None,
-        vectors: Vectors | None,
+        vectors: Pretrained | None,
         feeding: Feeding,
         cache: Path | None = None,
         aligner_settings: Any = None,
@@ -72,10 +78,21 @@ class AmrData(pl.LightningDataModule):
             Derivation(tagged(example.sentence, tagger), [actions[number] for number in numbers])
             for example, numbers in zip(examples, derived["sequences"], strict=True)
         ]
+        if feeding.copying:
+            self.derivations = [with_copies(derivation, system) for derivation in self.derivations]
+            known = lexicons.frames(), lexicons.derivations()
+            inventory: Inventory = CopyingInventory.with_lexicon(self.derivations, system, *known)
+        else:
+            inventory = Inventory.learn(self.derivations, system, feeding.unk_rate is not None)
+        if isinstance(vectors, Encoder):
+            log.info("Encoding the training and dev sentences")
+            vectors.remember(
+                [e.sentence for e in examples] + [tokenize(e.text) for e in splits.dev]
+            )
         graphs = [entry.graph for entry in splits.train]
         self.tables = Tables(
             system,
-            Inventory.learn(self.derivations, system, feeding.unk_rate is not None),
+            inventory,
             Vocabulary.learn((d.sentence for d in self.derivations), tagger, vectors),
             learn_wiki(graphs),
             likeliest_roles(graphs),

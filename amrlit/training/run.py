@@ -25,6 +25,7 @@ from amrlit.training.devices import distribution
 from amrlit.training.module import AmrModule, Optimiser
 from amrlit.training.results import METRICS, evaluate, show_sample, show_scores, write_json
 from amrlit.training.settings import build, call, checked
+from amrlit.training.tracking import Tracker
 from amrlit.transition.systems import System
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,13 @@ _MAY_CHANGE = ("trainer", "logger", "cache", "threads", "patience", "test")
 
 def run(config: dict[str, Any], folder: Path, choices: dict[str, str]) -> dict[str, Any]:
     """Train, or resume, or return the metrics of the same run if it has finished in `folder`."""
+    with Tracker() as tracker:
+        return _run(config, folder, choices, tracker)
+
+
+def _run(
+    config: dict[str, Any], folder: Path, choices: dict[str, str], tracker: Tracker
+) -> dict[str, Any]:
     system = System(config["transition"]["name"], call("compact", Constraints, config["compact"]))
     sizes = call("model.sizes", Sizes, config["model"]["sizes"])
     optimiser = call("model.optimiser", Optimiser, config["model"]["optimiser"])
@@ -43,6 +51,7 @@ def run(config: dict[str, Any], folder: Path, choices: dict[str, str]) -> dict[s
         checked("model.batch_size", int, config["model"]["batch_size"]),
         checked("unk.rate", float | None, config["unk"]["rate"]),
         checked("seed", int, config["seed"]),
+        checked("model.copying", bool, config["model"]["copying"]),
     )
     with_test = checked("test", bool, config["test"])
     torch.set_num_threads(checked("threads", int, config["threads"]))
@@ -61,13 +70,14 @@ def run(config: dict[str, Any], folder: Path, choices: dict[str, str]) -> dict[s
         show_scores(metrics, folder)
         return metrics
 
-    trainer = _trainer(config, folder, choices, splits.licensed)
+    trainer = _trainer(config, folder)
+    tracker.start(trainer, record, splits.licensed)
     data = AmrData(
         splits,
         aligner,
         system,
-        build("pos", config["pos"], dataset=splits.name),
-        build("vectors", config["vectors"], dataset=splits.name),
+        build("pos", config["pos"], dataset=splits.name) if sizes.tag else None,
+        build("vectors", config["vectors"], dataset=splits.name, preset=config["model"]["vectors"]),
         feeding,
         config["cache"] and Path(config["cache"]),
         _aligner_settings(config["aligner"], aligner),
@@ -91,6 +101,7 @@ def run(config: dict[str, Any], folder: Path, choices: dict[str, str]) -> dict[s
         parses, scores = evaluate(parser, entries, split, folder)
         metrics |= scores
     write_json(folder / METRICS, metrics)
+    tracker.finish(metrics, parses, entries)
     show_sample(parses, entries)
     show_scores(metrics, folder)
     return metrics
@@ -122,9 +133,7 @@ def _aligner_settings(settings: dict[str, Any], aligner: object) -> Any:
     return digest(settings, files, getattr(aligner, "system", None))
 
 
-def _trainer(
-    config: dict[str, Any], folder: Path, choices: dict[str, str], licensed: bool
-) -> pl.Trainer:
+def _trainer(config: dict[str, Any], folder: Path) -> pl.Trainer:
     logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
     for harmless in (".*does not have many workers", ".*exists and is not empty", ".*in eval mode"):
         warnings.filterwarnings("ignore", harmless)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from amrlit.errors import AmrlitError
 from amrlit.text.tagger import TAGGERS, Tagger
-from amrlit.text.vectors import Vectors, hub_vectors
+from amrlit.text.vectors import Pretrained
 
 T = TypeVar("T")
 
@@ -68,9 +68,10 @@ def choose_tagger(tagger: str | None, dataset: str) -> Tagger | None:
     return TAGGERS[tagger]() if tagger else None
 
 
-def default_vectors(dataset: str) -> Vectors | None:
-    """The hub model's, but none for the starter run, which must need no download."""
-    return None if dataset == "starter" else hub_vectors()
+def default_vectors(dataset: str, preset: Mapping[str, Any]) -> Pretrained | None:
+    """The model's own choice. Its `skip_on` dataset gets none: the first run needs no download."""
+    settings = dict(preset)
+    return None if settings.pop("skip_on", None) == dataset else build("model.vectors", settings)
 
 
 def no_vectors() -> None:

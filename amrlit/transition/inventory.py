@@ -3,17 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from amrlit.compact.entities import STRING, plain_name, readings
 from amrlit.compact.labels import ROOT, UNK
+from amrlit.graph.alignment import Span
 from amrlit.text.sentence import Sentence
 from amrlit.transition.actions import ROOT_ARC, ROOT_NODE, Action, Gate, Kind, gate_of
 from amrlit.transition.machine import Machine
 from amrlit.transition.systems import System
 
 PRED_UNK = Action(Kind.PRED, UNK)
-_LABELLING = Gate.PRED | Gate.ENTITY
+LABELLING = Gate.PRED | Gate.ENTITY
+
+_CACHED_WORDS = 100_000
 
 
 @dataclass(frozen=True)
@@ -24,59 +27,78 @@ class Derivation:
     actions: Sequence[Action]
 
 
+class Offers(NamedTuple):
+    """The actions that a span of words offers, each with a number for the evidence behind it."""
+
+    actions: tuple[int, ...] = ()
+    evidence: tuple[int, ...] = ()
+
+
+NO_OFFERS = Offers()
+
+
 class Inventory:
     """Actions below `open_count` are scored wherever their gate is open.
 
     The others are offered only by the words at the front: their entries in `table`, the entities
     that they spell, and PRED(UNK) if they have no entry. So the cost of a step does not grow with
-    the number of concepts.
+    the number of concepts. An entry is a list of (action, count).
     """
 
-    def __init__(self, actions: Sequence[Action], table: dict[str, list[int]]) -> None:
+    name = "table"
+
+    def __init__(self, actions: Sequence[Action], table: dict[str, list[list[int]]]) -> None:
         self.actions = list(actions)
         self.table = table
         self.numbers = {action: number for number, action in enumerate(actions)}
         self.gates = [gate_of(action) for action in actions]
-        self.open_count = sum(map(_is_open, actions))
+        self.open_count = sum(map(is_open, actions))
         self._entities = {
             action.label: number
             for action, number in self.numbers.items()
             if action.kind == Kind.ENTITY and not plain_name(action.label)
         }
-        self._unk = self.numbers.get(PRED_UNK)
+        self._known: dict[tuple[Any, ...], Offers] = {}
 
     @classmethod
     def learn(cls, derivations: Iterable[Derivation], system: System, unk: bool) -> Self:
         """The actions and the table of a training set."""
-        found = {*system.machine.plain_actions, ROOT_NODE, ROOT_ARC, *([PRED_UNK] if unk else [])}
-        entries: dict[str, Counter[Action]] = defaultdict(Counter)
-        for derivation in derivations:
-            found.update(derivation.actions)
-            machine = system.start(derivation.sentence)
-            for action in derivation.actions:
-                if _is_remembered(action):
-                    entries[front_key(machine)][action] += 1
-                    found.add(as_unseen(action) if action.kind == Kind.ENTITY else action)
-                machine.apply(action)
-        actions = sorted(found, key=lambda action: (not _is_open(action), action))
-        numbers = {action: number for number, action in enumerate(actions)}
-        return cls(actions, {key: [numbers[a] for a in entry] for key, entry in entries.items()})
+        found, entries = count_actions(derivations, system)
+        return cls(*number_actions(found | {PRED_UNK} if unk else found, entries))
 
-    def offered(self, machine: Machine, unseen: Collection[str] = ()) -> list[int]:
-        """The actions that the front's words offer. Keys in `unseen` count as absent from the table."""
-        gates = machine.gates
-        if not gates & _LABELLING:
-            return []
-        start, end = machine.buffer.item.span
-        forms = machine.sentence.forms[start:end]
-        key = front_key(machine)
-        entry = () if key in unseen else self.table.get(key, ())
-        offers = [number for number in entry if self.gates[number] & gates]
-        unknown = not any(self.gates[number] == Gate.PRED for number in offers)
-        if unknown and gates & Gate.PRED and self._unk is not None and any(map(str.isalnum, key)):
-            offers.append(self._unk)
-        entities = self._entities
-        return offers + [entities[e] for e in (*readings(forms), STRING) if e in entities]
+    @property
+    def embedded(self) -> int:
+        """Actions below this number have vectors of their own; the others share their class's."""
+        return len(self.actions)
+
+    def classes(self) -> list[int]:
+        """For each action, the class whose vector it shares. The first classes are the kinds."""
+        return [action.kind for action in self.actions]
+
+    def offered(self, machine: Machine) -> Offers:
+        """What the words at the front offer."""
+        if not machine.gates & LABELLING:
+            return NO_OFFERS
+        span = machine.buffer.item.span
+        key = (machine.gates & Gate.PRED, *self._context(machine.sentence, span))
+        offers = self._known.get(key)
+        if offers is None:
+            if len(self._known) > _CACHED_WORDS:
+                self._known.clear()
+            offers = self._known[key] = self._offers(machine)
+        return offers
+
+    def rehearse(
+        self, machine: Machine, label: Action | None, unseen: Collection[str]
+    ) -> tuple[Offers, Action | None]:
+        """The offers at a training step, and the action among them that stands for `label`.
+
+        `label` is the oracle's PRED or ENTITY for these words, if it has one. Keys in `unseen`
+        count as absent from the table (4.2), unless they make a constant, which UNK cannot.
+        """
+        if front_key(machine) not in unseen or (label and label.label[0] == ":"):
+            return self.offered(machine), label
+        return self._offers(machine, seen=False), label and as_unseen(label)
 
     def barred(self, machine: Machine) -> list[int]:
         return [self.numbers[action] for action in machine.barred() if action in self.numbers]
@@ -85,14 +107,66 @@ class Inventory:
         """Every action that the network may choose now."""
         barred = self.barred(machine)
         gated = [n for n in range(self.open_count) if self.gates[n] & machine.gates]
-        return [number for number in gated if number not in barred] + self.offered(machine)
+        return [number for number in gated if number not in barred] + [
+            *self.offered(machine).actions
+        ]
 
     def to_json(self) -> dict[str, Any]:
         return {"actions": [[a.kind.name, a.label] for a in self.actions], "table": self.table}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls([Action(Kind[kind], label) for kind, label in data["actions"]], data["table"])
+        actions = [Action(Kind[kind], label) for kind, label in data["actions"]]
+        return cls(**{**data, "actions": actions})
+
+    def _context(self, sentence: Sentence, span: Span) -> tuple[Any, ...]:
+        """All of the sentence that the offers depend on."""
+        return sentence.forms[span.start : span.end]
+
+    def _offers(self, machine: Machine, seen: bool = True) -> Offers:
+        key = front_key(machine)
+        entry = self.table.get(key, ()) if seen else ()
+        offers = [number for number, _ in entry if self.gates[number] & machine.gates]
+        unknown = not any(self.gates[number] == Gate.PRED for number in offers)
+        if unknown and machine.gates & Gate.PRED and PRED_UNK in self.numbers and is_wordlike(key):
+            offers.append(self.numbers[PRED_UNK])
+        offers += self._spelled(machine)
+        return Offers(tuple(offers), (0,) * len(offers))
+
+    def _spelled(self, machine: Machine) -> list[int]:
+        """The entities other than names that the front's words can be."""
+        start, end = machine.buffer.item.span
+        labels = (*readings(machine.sentence.forms[start:end]), STRING)
+        return [self._entities[label] for label in labels if label in self._entities]
+
+
+def count_actions(
+    derivations: Iterable[Derivation], system: System
+) -> tuple[set[Action], dict[str, Counter[Action]]]:
+    """The actions that a model needs, and how often each key of the table gave each label."""
+    found = {*system.machine.plain_actions, ROOT_NODE, ROOT_ARC}
+    entries: dict[str, Counter[Action]] = defaultdict(Counter)
+    for derivation in derivations:
+        found.update(derivation.actions)
+        machine = system.start(derivation.sentence)
+        for action in derivation.actions:
+            if is_remembered(action):
+                entries[front_key(machine)][action] += 1
+                found.add(as_unseen(action) if action.kind == Kind.ENTITY else action)
+            machine.apply(action)
+    return found, entries
+
+
+def number_actions(
+    found: Iterable[Action], entries: dict[str, Counter[Action]]
+) -> tuple[list[Action], dict[str, list[list[int]]]]:
+    """The actions in order, the open ones first, and the table in their numbers."""
+    actions = sorted(found, key=lambda action: (not is_open(action), action))
+    numbers = {action: number for number, action in enumerate(actions)}
+    return actions, {
+        key: [[numbers[action], count] for action, count in entry.items()]
+        for key, entry in entries.items()
+    }
 
 
 def front_key(machine: Machine) -> str:
@@ -101,22 +175,24 @@ def front_key(machine: Machine) -> str:
     return " ".join(machine.sentence.lemmas[start:end])
 
 
+def is_wordlike(key: str) -> bool:
+    return any(map(str.isalnum, key))
+
+
 def as_unseen(action: Action) -> Action:
     """The action that stands for this one when its words are not in the table."""
-    if not _is_remembered(action):
+    if not is_remembered(action):
         return action
-    return (
-        PRED_UNK
-        if action.kind == Kind.PRED
-        else Action(Kind.ENTITY, plain_name(action.label) or "")
-    )
+    name = plain_name(action.label) if action.kind == Kind.ENTITY else None
+    return Action(Kind.ENTITY, name) if name else PRED_UNK
 
 
-def _is_remembered(action: Action) -> bool:
+def is_remembered(action: Action) -> bool:
+    """Whether only the table can offer this action."""
     kind, label = action
     return (kind == Kind.PRED and label != ROOT) or (kind == Kind.ENTITY and "\t" in label)
 
 
-def _is_open(action: Action) -> bool:
+def is_open(action: Action) -> bool:
     kind, label = action
     return kind != Kind.PRED and (kind != Kind.ENTITY or plain_name(label) == label)

@@ -1,5 +1,6 @@
 """What the two transition systems share: items, stacks, and the actions that build the graph."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
@@ -7,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from amrlit.compact.compress import CompactGraph
 from amrlit.compact.entities import Fragment, expand
-from amrlit.compact.labels import ROOT, UNK, guess_concept, label_fragment
+from amrlit.compact.labels import ROOT, copy_concept, label_fragment
 from amrlit.compact.partial import Arc, Constraints, PartialGraph
 from amrlit.graph.alignment import Span
 from amrlit.text.sentence import Sentence
@@ -111,6 +112,12 @@ class Machine(ABC):
         self.budget -= 1
         self.gates = self.valid() if self.buffer else 0
 
+    def copy(self) -> Self:
+        """A state that can go its own way. It shares the stacks, which never change."""
+        other = copy.copy(self)
+        other.graph = self.graph.copy()
+        return other
+
     def settle(self) -> None:
         """Take actions for as long as there is no choice."""
         while self.gates in FORCED:
@@ -174,8 +181,8 @@ class Machine(ABC):
         span, label = self.buffer.item.span, action.label
         if label == ROOT:
             node = ROOT_ITEM
-        elif label == UNK:
-            guess = Fragment(guess_concept(self.sentence, span))
+        elif label[0] == "(":
+            guess = Fragment(copy_concept(label, self.sentence, span))
             node = self.graph.add_node(guess, span, guessed=True)
         else:
             node = self.graph.add_node(label_fragment(label), span)
@@ -194,11 +201,11 @@ class Machine(ABC):
         self.generated = 0
 
     def _invoke(self, action: Action) -> Item:
-        """A new concept on the front's span. Its vector comes from its label alone."""
+        """A new concept on the front's span."""
         span = self.buffer.item.span
         self.generated += 1
         node = self.graph.add_node(label_fragment(action.label), span)
-        return Item(span, node, (Function.LABEL, None, None, action))
+        return Item(span, node, (Function.LABEL, None, self.buffer.item, action))
 
     def _link(self, parent: Item, child: Item, action: Action) -> Item:
         """Add an arc, and return the parent as equation 3 updates it."""

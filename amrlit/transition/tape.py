@@ -5,18 +5,18 @@ the empty stack. A push or composition gets its row when a step first reads it, 
 forced actions make and undo cost nothing.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
 from amrlit.text.sentence import Sentence
-from amrlit.transition.inventory import Inventory
+from amrlit.transition.actions import Gate
+from amrlit.transition.inventory import LABELLING, NO_OFFERS, Inventory, Offers
 from amrlit.transition.machine import Cell, Item, Machine
 from amrlit.transition.systems import System
-
-WINDOW = 16
-"""How many entries at the front of the buffer lie under attention."""
 
 
 @dataclass
@@ -29,14 +29,12 @@ class Segment:
     """For each stack, (rows, 3): item (action, for the history), parent, depth in this segment."""
     tops: np.ndarray
     """(steps, stacks): the entries that each step reads."""
-    pairs: np.ndarray
-    """(steps, 2): the items at the top of the stack and the front of the buffer."""
-    attended: np.ndarray
-    """(steps, WINDOW): buffer entries, padded with 0."""
+    distances: np.ndarray
+    """(steps,): tokens from the top of the stack to the front of the buffer."""
     gates: np.ndarray
     """(steps,): the open gates."""
     offered: np.ndarray
-    """(offers, 3): step, action, and the offer's place among those of its step."""
+    """(offers, 4): step, action, the offer's place among those of its step, and its evidence."""
     barred: np.ndarray
     """(bars, 2): step, action."""
 
@@ -70,47 +68,41 @@ class Tape:
             row += len(sentence) + 1  # and its end symbol
         self._items = _Rows(5, row)
         self._stacks = [_Rows(3, 1) for _ in system.machine.stack_names]
-        self._buffer_parents = np.zeros(1, np.int64)
         self._steps: list[int] = []
-        self._count = 0
-        self._offered: list[int] = []
+        self._offers: list[Offers] = []
         self._barred: list[int] = []
 
-    def read(self, machine: Machine, unseen: Collection[str] = ()) -> list[int]:
-        """Write a step at which the network must choose, and return the actions on offer."""
-        steps, step = self._steps, self._count
-        cells = machine.stacks()
-        for cell, rows in zip(cells, self._stacks, strict=True):
+    def read(self, machine: Machine, offers: Offers | None = None) -> None:
+        """Write a step at which the network must choose, among these offers or the inventory's."""
+        steps, gates, top = self._steps, machine.gates, machine.stack
+        for cell, rows in zip(machine.stacks(), self._stacks, strict=False):
             steps.append((cell.row or self._push(cell, rows)) if cell else 0)
-        steps += (cells[0].item.row if cells[0] else 0, machine.buffer.item.row, machine.gates)
-        offers = self.inventory.offered(machine, unseen)
-        for place, action in enumerate(offers):
-            self._offered += (step, action, place)
-        for action in self.inventory.barred(machine):
-            self._barred += (step, action)
-        self._count += 1
-        return offers
+        steps += (machine.buffer.item.span[0] - top.item.span[0] if top else 0, gates)
+        if gates & Gate.ARCS:
+            for action in self.inventory.barred(machine):
+                self._barred += (len(self._offers), action)
+        if offers is None:
+            offers = self.inventory.offered(machine) if gates & LABELLING else NO_OFFERS
+        self._offers.append(offers)
 
     def cut(self) -> Segment:
         """Everything written since the last cut."""
         pushes = [rows.cut() for rows in self._stacks]
-        steps = _array(self._steps, len(pushes) + 3)
-        self._buffer_parents = np.concatenate([self._buffer_parents, pushes[1][:, 1]])
-        attended = [steps[:, 1]]
-        while len(attended) < WINDOW:
-            attended.append(self._buffer_parents[attended[-1]])
-        segment = Segment(
-            self._items.cut(),
-            pushes,
-            steps[:, :-3],
-            steps[:, -3:-1],
-            np.stack(attended, 1),
-            steps[:, -1],
-            _array(self._offered, 3),
-            _array(self._barred, 2),
+        steps = _array(self._steps, len(pushes) + 2)
+        counts = np.array([len(offers[0]) for offers in self._offers], np.int64)
+        actions, evidence = (
+            np.fromiter(chain.from_iterable(map(itemgetter(n), self._offers)), np.int64)
+            for n in (0, 1)
         )
-        self._steps, self._count, self._offered, self._barred = [], 0, [], []
-        return segment
+        places = np.arange(len(actions)) - np.repeat(np.cumsum(counts) - counts, counts)
+        offered = np.stack(
+            [np.repeat(np.arange(len(counts)), counts), actions, places, evidence], 1
+        )
+        barred = _array(self._barred, 2)
+        self._steps, self._offers, self._barred = [], [], []
+        return Segment(
+            self._items.cut(), pushes, steps[:, :-2], steps[:, -2], steps[:, -1], offered, barred
+        )
 
     def _push(self, top: Cell, rows: _Rows) -> int:
         """Give rows to a stack's top and to any cells under it that have none."""

@@ -1,2 +1,2 @@
-# The same as hub, except on the starter corpus, where it is none.
+# What the model asks for, in model.vectors.
 _target_: amrlit.training.settings.default_vectors

@@ -2,8 +2,9 @@
 
 import torch
 
+from amrlit.model.readers import ATTENDED
 from amrlit.transition.actions import FORCED, Kind
-from amrlit.transition.tape import WINDOW
+from amrlit.transition.machine import Function
 
 
 class StepByStep:
@@ -15,7 +16,7 @@ class StepByStep:
 
     def embed(self, table, action):
         number = self.inventory.numbers[action]
-        return table.of_kind.weight[action.kind] + table.of_action.weight[number]
+        return table.of_class.weight[action.kind] + table.of_action.weight[number]
 
     def item(self, item):
         """Equations 3 to 5: tanh(U [first; second; label] + b)."""
@@ -26,6 +27,7 @@ class StepByStep:
             return self.tokens[item.span.start]
         if item not in self.known:
             function, first, second, action = item.recipe
+            second = None if function == Function.LABEL else second
             label = self.tokens.new_zeros(sizes.label)
             if action:
                 label = self.embed(composition.labels, action)
@@ -37,12 +39,16 @@ class StepByStep:
 
     def layers(self, stack, cell):
         """(h, c) of each layer, after the LSTM has read the stack from its bottom."""
-        lstm = self.net.lstms[stack]
+        lstm = self.net.reader.lstms[stack]
         if cell is None:
             return [(self.tokens.new_zeros(lstm.hidden),) * 2] * len(lstm.biases)
         if cell not in self.known:
-            is_history = stack == len(self.net.lstms) - 1
-            x = self.embed(self.net.history, cell.item) if is_history else self.item(cell.item)
+            is_history = stack == len(self.net.reader.lstms) - 1
+            x = (
+                self.embed(self.net.reader.history, cell.item)
+                if is_history
+                else self.item(cell.item)
+            )
             self.known[cell] = []
             for layer, (h, c) in enumerate(self.layers(stack, cell.below)):
                 z = x @ lstm.inputs[layer] + h @ lstm.recurrent[layer] + lstm.biases[layer]
@@ -56,12 +62,14 @@ class StepByStep:
         """Equation 1, with attention over the buffer."""
         cells = self.machine.stacks()
         read = [self.layers(stack, cell)[-1][0] for stack, cell in enumerate(cells)]
-        if self.net.attention:
+        if self.net.reader.attention:
             entries, cell = [], cells[1]
-            while cell and len(entries) < WINDOW:
+            while cell and len(entries) < ATTENDED:
                 entries.append(self.layers(1, cell)[-1][0])
                 cell = cell.below
-            scores = torch.cat([self.net.attention(torch.cat([read[0], e])) for e in entries])
+            scores = torch.cat(
+                [self.net.reader.attention(torch.cat([read[0], e])) for e in entries]
+            )
             read.append(scores.relu().softmax(0) @ torch.stack(entries))
         return self.net.state(torch.cat(read)).relu()
 
@@ -75,7 +83,7 @@ class StepByStep:
             return _log_softmax(scores)
         among = _log_softmax({action: scores.pop(action) for action in concepts})
         kinds = _log_softmax(
-            {**scores, "CONFIRM": self.net.scorer.actions.of_kind.weight[Kind.PRED] @ y}
+            {**scores, "CONFIRM": self.net.scorer.actions.of_class.weight[Kind.PRED] @ y}
         )
         confirm = kinds.pop("CONFIRM")
         return kinds | {action: confirm + value for action, value in among.items()}

@@ -50,7 +50,7 @@ def test_batched_scores_and_gradients_equal_the_step_by_step_ones(case):
     names, parameters = zip(*model.network.named_parameters(), strict=True)
     gradients = [torch.autograd.grad(scores.sum(), parameters) for scores in (fast, slow)]
     for name, ours, expected in zip(names, *gradients, strict=True):
-        assert expected.abs().max() > 0 or name == "attention.bias", name
+        assert expected.abs().max() > 0 or name == "reader.attention.bias", name
         torch.testing.assert_close(ours, expected, msg=name)
 
 
@@ -64,7 +64,9 @@ def test_lock_step_scores_equal_the_step_by_step_ones(case):
         memory = model.network.begin(model.tokens(sentences), stepwise=True)
         for step in range(max(len(d.actions) for d in examples)):
             asking = [n for n, m in enumerate(tape.machines) if m.gates and m.gates not in FORCED]
-            offers = [tape.read(tape.machines[n]) for n in asking]
+            offers = [inventory.offered(tape.machines[n]).actions for n in asking]
+            for n in asking:
+                tape.read(tape.machines[n])
             rows = model.network(memory, tape.cut()).log_softmax(1) if asking else []
             for n, offered, row in zip(asking, offers, rows, strict=True):
                 numbers = [*range(inventory.open_count), *offered]

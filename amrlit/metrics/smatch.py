@@ -86,8 +86,13 @@ def paired(predicted: Sequence[_T], gold: Sequence[_U]) -> list[tuple[_T, _U]]:
 
 def match_triples(predicted: Triples, gold: Triples) -> Score:
     """The most triples that any one-to-one mapping of variables makes equal."""
+    return best_match(predicted, gold)[0]
+
+
+def best_match(predicted: Triples, gold: Triples) -> tuple[Score, dict[int, int]]:
+    """That score, and a mapping from predicted to gold variables that earns it."""
     if predicted == gold:
-        return Score(gold.total, gold.total, gold.total)
+        return Score(gold.total, gold.total, gold.total), {n: n for n in range(gold.variables)}
     ours, theirs = _kinds(predicted), _kinds(gold)
     bound = (ours & theirs).total()
     links = sum(count * theirs[kind] for kind, count in ours.items() if isinstance(kind, str))
@@ -98,8 +103,9 @@ def match_triples(predicted: Triples, gold: Triples) -> Score:
     if not proven and pairings <= MAX_PAIRINGS:
         from amrlit.metrics.solver import solve  # SciPy takes longer to load than most pairs take
 
-        matched, proven = solve(predicted, gold, matched, bound)
-    return Score(matched, predicted.total, gold.total, int(not proven))
+        matched, proven, better = solve(predicted, gold, matched, bound)
+        mapping = better or mapping
+    return Score(matched, predicted.total, gold.total, int(not proven)), mapping
 
 
 def _kinds(triples: Triples) -> Counter[str | tuple[str, str]]:

@@ -26,8 +26,13 @@ _SLACK = 1e-6
 _MOMENTUM = 0.7
 
 
-def solve(predicted: Triples, gold: Triples, found: int, bound: int) -> tuple[int, bool]:
-    """The most matches, known to lie from `found` to `bound`, and whether that is proven."""
+def solve(
+    predicted: Triples, gold: Triples, found: int, bound: int
+) -> tuple[int, bool, dict[int, int]]:
+    """The most matches, known to lie from `found` to `bound`, and whether that is proven.
+
+    Last comes their mapping from predicted to gold variables, empty unless it beats `found`.
+    """
     programme = formulate(predicted, gold)
     size = max(programme.gains.size, programme.ends.shape[1])
     relaxation = _Relaxation(programme, found, bound)
@@ -36,8 +41,13 @@ def solve(predicted: Triples, gold: Triples, found: int, bound: int) -> tuple[in
         if not relaxation.proven:
             relaxation.shrink()
         if relaxation.proven:
-            return relaxation.found, True
-    return _branch_and_bound(relaxation.programme, relaxation.found, relaxation.bound)
+            proven = True
+            break
+    else:
+        proven = _branch_and_bound(relaxation)
+    cells = relaxation.best.reshape(programme.gains.shape)
+    pairs = np.argwhere(cells.T if predicted.variables > gold.variables else cells)
+    return relaxation.found, proven, {int(a): int(b) for a, b in pairs}
 
 
 class _Relaxation:
@@ -46,6 +56,7 @@ class _Relaxation:
     def __init__(self, programme: Programme, found: int, bound: float) -> None:
         self.programme = programme
         self.found = found
+        self.best: Mask = np.zeros(programme.gains.size, dtype=bool)
         self.bound = bound
         self.pace = 1.5
         # Each end pays half of a link, through the graph that has fewer such relations there.
@@ -73,8 +84,13 @@ class _Relaxation:
         rows, columns = linear_sum_assignment(weights.reshape(shape), maximize=True)
         mapped = np.zeros(len(weights), dtype=bool)
         mapped[rows * shape[1] + columns] = True
-        self.found = max(self.found, self.programme.matched(mapped))
+        self.offer(mapped)
         return mapped
+
+    def offer(self, mapped: Mask) -> None:
+        """Keeps a mapping if it is the best so far."""
+        if (matched := self.programme.matched(mapped)) > self.found:
+            self.found, self.best = matched, mapped
 
     def descend(self) -> None:
         """One round of subgradient steps, of Polyak's length."""
@@ -134,13 +150,14 @@ def _losses(weights: Floats, columns: Integers) -> Floats:
     return moves + paths[owners, :height].T
 
 
-def _branch_and_bound(programme: Programme, found: int, bound: float) -> tuple[int, bool]:
-    gains, _, groups, group_cells = programme
+def _branch_and_bound(relaxation: _Relaxation) -> bool:
+    """Offers the relaxation the best mapping of what is left. True if that is proven."""
+    gains, _, groups, group_cells = relaxation.programme
     height, width = gains.shape
     cells = np.union1d(np.flatnonzero(gains), group_cells)
     links, count = groups.shape[1], len(group_cells)
-    if (len(cells) + links) * (bound - found) > MAX_DIFFICULTY:
-        return found, False
+    if (len(cells) + links) * (relaxation.bound - relaxation.found) > MAX_DIFFICULTY:
+        return False
     # Unknowns: cells, then links. Constraints: groups, then each row and column mapped once.
     xs, ys = np.arange(len(cells)), len(cells) + np.arange(links)
     rows = [np.arange(count), *groups, count + cells // width, count + height + cells % width]
@@ -160,5 +177,5 @@ def _branch_and_bound(programme: Programme, found: int, bound: float) -> tuple[i
     if result.x is not None:
         mapped = np.zeros(gains.size, dtype=bool)
         mapped[cells] = result.x[xs] > 0.5
-        found = max(found, programme.matched(mapped))
-    return found, bool(result.success)
+        relaxation.offer(mapped)
+    return bool(result.success)

@@ -47,6 +47,17 @@ def normalise(text: str) -> str:
     return unquote(text).lower().rstrip("_")
 
 
+def orient(role: str) -> tuple[str, bool]:
+    """The role of an edge's triple, and whether the triple runs against the edge.
+
+    >>> orient("ARG0"), orient("ARG0-of"), orient("mod")
+    (('arg0', False), ('arg0', True), ('domain', True))
+    """
+    if role == "mod":
+        return "domain", True
+    return (normalise(role[:-3]), True) if is_inverse(role) else (normalise(role), False)
+
+
 def to_triples(graph: Amr, root: Root = Root.NODE) -> Triples:
     """A graph's triples. Inverse roles are turned round, and `:mod` is the inverse of `:domain`.
 
@@ -64,10 +75,7 @@ def to_triples(graph: Amr, root: Root = Root.NODE) -> Triples:
     attributes.add((0, TOP, labels[0] if root == Root.CONCEPT else ""))
     relations = set()
     for source, role, target, _ in graph.edges:
-        backwards = role == "mod" or is_inverse(role)
-        if backwards:
-            role = "domain" if role == "mod" else role[:-3]
-        role = normalise(role)
+        role, backwards = orient(role)
         if target not in number:
             attributes.add((number[source], f"{role}-of" if backwards else role, labels[target]))
         elif backwards:

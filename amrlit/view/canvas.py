@@ -39,8 +39,8 @@ def lines(text: str, colour: str = _INK, size: int = 13, width: int = 28, most: 
     rows = textwrap.wrap(text[: 2 * width * most], width, break_on_hyphens=False)
     if len(rows) > most:
         rows[most - 1 :] = [rows[most - 1] + "…"]
-    # Graphviz expands \N and the like even here, and its reader of markup drops a lone bracket.
-    escaped = (html.escape(row).replace("\\", "\\\\").replace("]", "&#93;") for row in rows)
+    # Graphviz expands \N and the like even here.
+    escaped = (html.escape(row).replace("\\", "\\\\") for row in rows)
     font = f'<font color="{colour}" point-size="{size}">'
     return "".join(f"<tr><td>{font}{row}</font></td></tr>" for row in escaped)
 

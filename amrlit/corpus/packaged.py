@@ -11,11 +11,13 @@ FILES = {split: Path(__file__).parent / "starter" / f"{split}.txt" for split in 
 
 @dataclass(frozen=True)
 class Starter(Corpus):
-    """Enough for a first run, with no download."""
+    """General English, with no download. `part` keeps only so many training graphs, from the
+    start of the file, and an eighth as many of dev and test."""
 
     name: str = "starter"
+    part: int | None = None
 
-    about = "everyday and news English, model-labelled"
+    about = "general English, model-labelled"
 
     def present(self) -> bool:
         return all(path.is_file() for path in FILES.values())
@@ -24,4 +26,5 @@ class Starter(Corpus):
         return list(FILES.values())
 
     def blocks(self, split: str, aligned: bool = False) -> list[Block]:
-        return read_blocks([FILES[split]])
+        count = self.part and max(1, self.part if split == "train" else self.part // 8)
+        return read_blocks([FILES[split]])[:count]

@@ -14,7 +14,8 @@ defaults:
   - experiment: null
 
 seed: 1
-patience: 8  # evaluations without a better dev Smatch before training stops
+adapt: null  # a model folder, or `shipped`: train on from it, with its own sizes and system
+patience: 6  # evaluations without a better dev Smatch before training stops
 test: true  # false leaves the test split unparsed, for tuning
 threads: 1  # torch's, in each process
 cache: outputs/cache  # alignments and actions; null for none

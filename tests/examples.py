@@ -12,8 +12,8 @@ from amrlit.transition.inventory import Derivation, Inventory
 
 
 @cache
-def aligned(source="starter:dev"):
-    examples = [Example.of(entry) for entry in read_source(source)]
+def aligned(source="starter:dev", count=50):
+    examples = [Example.of(entry) for entry in read_source(source)[:count]]
     return list(zip(examples, HybridAligner().align(examples), strict=True))
 
 
@@ -27,8 +27,9 @@ def derivations(system):
     return result
 
 
-def tables(system, vectors=None):
-    sentences = [derivation.sentence for derivation in derivations(system)]
-    inventory = Inventory.learn(derivations(system), system, unk=True)
-    vocabulary = Vocabulary.learn(sentences, TextBlobTagger(), vectors)
-    return Tables(system, inventory, vocabulary, {}, {}, ["starter"])
+def tables(system, vectors=None, inventory=None):
+    blank = Tables(
+        system, inventory or Inventory.blank(), Vocabulary(tagger=TextBlobTagger(), vectors=vectors)
+    )
+    adopted = [blank.inventory.adopt(derivation, system) for derivation in derivations(system)]
+    return blank.extended(adopted, [], "starter")

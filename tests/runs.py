@@ -16,7 +16,6 @@ SMALL = (
     "model.sizes.state=48",
     "model.optimiser.learning_rate=0.01",
     "trainer.accelerator=cpu",
-    "trainer.enable_progress_bar=false",
     "cache=null",
 )
 

@@ -59,6 +59,12 @@ def download(
     hub_model: Annotated[
         str | None, typer.Option(help="Take the vectors from this hub model, not the default.")
     ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            help="Also fetch this hub encoder; model=accurate has FacebookAI/roberta-base."
+        ),
+    ] = None,
 ) -> None:
     """Fetch datasets, lexicons, tagger and vectors, so that training needs no network."""
     from amrlit.corpus.datasets import named
@@ -77,3 +83,7 @@ def download(
         from amrlit.text.vectors import DEFAULT_HUB_MODEL, download_hub_vectors
 
         typer.echo(download_hub_vectors(hub_model or DEFAULT_HUB_MODEL))
+    if encoder:
+        from amrlit.model.contextual import hub_encoder
+
+        hub_encoder(encoder)

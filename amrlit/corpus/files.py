@@ -1,6 +1,7 @@
 """A user's own corpus, named by files, folders or globs."""
 
 import glob
+import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,9 +32,28 @@ def _is_file(name: str) -> bool:
     return not os.path.isdir(name)
 
 
+def _share(blocks: list[Block], split: str) -> list[Block]:
+    """A split of one source. It goes by a hash of the sentence, so neither the graphs' order nor a
+    seed changes it, and a repeated sentence stays on one side."""
+    texts = [block.metadata.get("snt") or block.metadata.get("tok", "") for block in blocks]
+    order = sorted(set(texts), key=lambda text: hashlib.sha256(text.encode()).digest())
+    if len(order) < 3:
+        raise AmrlitError(
+            "dataset.train has too few sentences ('# ::snt' lines) to split three ways. "
+            "Add more, or name dataset.dev= and dataset.test=."
+        )
+    tenth = max(1, len(order) // 10)
+    parts = {"dev": order[:tenth], "test": order[tenth : 2 * tenth], "train": order[2 * tenth :]}
+    wanted = set(parts[split])
+    return [block for block, text in zip(blocks, texts, strict=True) if text in wanted]
+
+
 @dataclass(frozen=True)
 class Files(Corpus):
-    """Each split is a file, a folder, a glob or a list of those. Treated as licensed."""
+    """Each split is a file, a folder, a glob or a list of those. Treated as licensed.
+
+    With `train` alone, a tenth of its sentences go to dev and a tenth to test.
+    """
 
     name: str = "files"
     train: Patterns = None
@@ -51,14 +71,18 @@ class Files(Corpus):
         return [path for paths in self._paths().values() for path in paths]
 
     def blocks(self, split: str, aligned: bool = False) -> list[Block]:
-        paths = self._paths()[split]
+        paths = self._paths()["train" if self._one_source else split]
         blocks = read_blocks(paths)
         if not blocks:
             raise AmrlitError(
                 f"dataset.{split} holds no graph: {', '.join(map(str, paths))}. "
                 "Name files in PENMAN notation."
             )
-        return blocks
+        return _share(blocks, split) if self._one_source else blocks
+
+    @property
+    def _one_source(self) -> bool:
+        return not (self._patterns("dev") or self._patterns("test"))
 
     def _patterns(self, split: str) -> list[str]:
         given = getattr(self, split)
@@ -68,7 +92,7 @@ class Files(Corpus):
     def _paths(self) -> dict[str, list[Path]]:
         paths: dict[str, list[Path]] = {split: [] for split in SPLITS}
         owners: dict[Path, str] = {}
-        for split in SPLITS:
+        for split in ("train",) if self._one_source else SPLITS:
             for path in self._matches(split):
                 owner = owners.get(path.resolve())
                 if owner is None:

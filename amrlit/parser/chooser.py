@@ -13,9 +13,6 @@ from amrlit.model.scorer import Scorer
 from amrlit.transition.actions import Gate, Kind
 from amrlit.transition.tape import Segment
 
-EAGERNESS = {Kind.PRED: 1.0, Kind.ENTITY: 1.0, Kind.GEN: 1.0, Kind.LEFT: 1.0, Kind.RIGHT: 1.0}
-"""Factors on the kinds that add to the graph. A triple raises F1 even at odds below even."""
-
 
 class Chooser:
     def __init__(self, scorer: Scorer) -> None:
@@ -26,17 +23,14 @@ class Chooser:
             like
         )
         self.arcs = (scorer.gates & Gate.ARCS > 0).to(like)
-        self.eagerness = torch.tensor([EAGERNESS.get(kind, 1.0) for kind in Kind]).to(like)
 
     def weigh(self, logits: Tensor, segment: Segment) -> "Weights":
         opened, offers = logits.softmax(1).tensor_split([self.open_count], 1)
         steps, actions, places, _ = indices(segment.offered.T, logits)
         offered = torch.zeros_like(offers, dtype=torch.long).index_put_((steps, places), actions)
         offer_kinds = self.kinds[offered]
-        kinds = (opened @ self.members).scatter_add_(1, offer_kinds, offers) * self.eagerness
-        return Weights(
-            self, opened, offers, offered, offer_kinds, kinds / kinds.sum(1, keepdim=True)
-        )
+        kinds = (opened @ self.members).scatter_add_(1, offer_kinds, offers)
+        return Weights(self, opened, offers, offered, offer_kinds, kinds)
 
 
 @dataclass

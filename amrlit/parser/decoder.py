@@ -15,6 +15,8 @@ from amrlit.transition.actions import Action, Gate, Kind
 from amrlit.transition.machine import Machine
 from amrlit.transition.tape import Tape
 
+_MARGIN = 4.0  # a hypothesis this far behind the best, in log probability, is given up
+
 
 @dataclass(slots=True)
 class Decoded:
@@ -113,9 +115,7 @@ def _beam(session: _Session, starts: list[Decoded], width: int) -> list[Decoded]
                 *moves, (arc, arc_chance) = next(answers)
                 options += [
                     (
-                        state.score
-                        + math.log(kind_chance / moves[0][2])
-                        + _STEP * math.log(moves[0][2]),
+                        state.score + math.log(kind_chance),
                         state,
                         (actions[action], chance, actions[arc], arc_chance),
                     )
@@ -135,7 +135,3 @@ def _beam(session: _Session, starts: list[Decoded], width: int) -> list[Decoded]
                 if move:
                     state.take(*move)
     return [beam[0] for beam in beams]
-
-
-_MARGIN = 4.0  # a hypothesis this far behind the best, in log probability, is given up
-_STEP = 1.0

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from amrlit.compact.wiki import WikiTable
+from amrlit.compact.wiki import WikiTable, learn_wiki
 from amrlit.graph.amr import Amr, is_inverse
 from amrlit.model.encoder import Tokens
 from amrlit.model.network import Network
 from amrlit.model.sizes import Sizes
 from amrlit.parser.vocabulary import Vocabulary
 from amrlit.text.sentence import Sentence
-from amrlit.transition.inventory import Inventory
+from amrlit.transition.inventory import Derivation, Inventory
 from amrlit.transition.systems import System
 
 
@@ -22,9 +22,22 @@ class Tables:
     system: System
     inventory: Inventory
     vocabulary: Vocabulary
-    wiki: WikiTable
-    roles: dict[str, str]
-    trained_on: list[str]
+    wiki: WikiTable = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
+    trained_on: list[str] = field(default_factory=list)
+
+    def extended(
+        self, derivations: Sequence[Derivation], graphs: Sequence[Amr], name: str
+    ) -> "Tables":
+        """These tables, with what the training split of the dataset `name` adds."""
+        return Tables(
+            self.system,
+            self.inventory.extended(derivations, self.system),
+            self.vocabulary.extended([derivation.sentence for derivation in derivations]),
+            self.wiki | learn_wiki(graphs),
+            self.roles | likeliest_roles(graphs),
+            [*self.trained_on, name],
+        )
 
     def network(self, sizes: Sizes) -> Network:
         """A network of the right shape, with random weights."""

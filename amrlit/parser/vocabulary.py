@@ -1,8 +1,8 @@
 """Turns sentences into the arrays that the token encoder reads."""
 
 import zlib
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Self
@@ -23,24 +23,22 @@ _LONGEST_SPELLING = 24
 class Vocabulary:
     """The words, tags and characters seen in training, with the tagger and pretrained vectors."""
 
-    words: list[str]
-    tags: list[str]
-    characters: list[str]
+    words: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    characters: list[str] = field(default_factory=list)
     tagger: Tagger | None = None
     vectors: Pretrained | None = None
 
-    @classmethod
-    def learn(
-        cls, sentences: Iterable[Sentence], tagger: Tagger | None, vectors: Pretrained | None
-    ) -> Self:
-        """The vocabulary of sentences that `tagger` has tagged."""
-        words: set[str] = set()
-        tags: set[str] = set()
-        for sentence in sentences:
-            words.update(sentence.words)
-            tags.update(sentence.tags)
-        forms, characters = {*map(fold, words)}, {*"".join(words)}
-        return cls(sorted(forms), sorted(tags), sorted(characters), tagger, vectors)
+    def extended(self, sentences: Sequence[Sentence]) -> Self:
+        """This vocabulary, with whatever is new in some tagged sentences listed after it."""
+        words = {word for sentence in sentences for word in sentence.words}
+        tags = {tag for sentence in sentences for tag in sentence.tags}
+        return replace(
+            self,
+            words=self.words + sorted({*map(fold, words)}.difference(self.words)),
+            tags=self.tags + sorted(tags.difference(self.tags)),
+            characters=self.characters + sorted({*"".join(words)}.difference(self.characters)),
+        )
 
     @cached_property
     def _numbers(self) -> list[dict[str, int]]:

@@ -16,7 +16,7 @@ def without_negation(word: str) -> str | None:
     ('happy', 'care', None)
     """
     match = _NEGATIVE.fullmatch(word)
-    return match and (match["a"] or match["b"])
+    return (match["a"] or match["b"]) if match else None
 
 
 def stems(word: str) -> list[str]:

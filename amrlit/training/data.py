@@ -11,26 +11,24 @@ from torch.utils.data import DataLoader
 
 from amrlit.align.aligner import Aligner, Example
 from amrlit.align.given import examples_for
-from amrlit.compact.wiki import learn_wiki
-from amrlit.corpus import lexicons
 from amrlit.corpus.splits import Splits
 from amrlit.errors import AmrlitError
 from amrlit.graph.alignment import Alignment, Span
 from amrlit.graph.reader import Entry
 from amrlit.model.contextual import Encoder
-from amrlit.parser.model import Tables, likeliest_roles
-from amrlit.parser.vocabulary import Vocabulary, tagged
-from amrlit.text.tagger import Tagger
+from amrlit.parser.model import Tables
+from amrlit.parser.vocabulary import tagged
 from amrlit.text.tokenizer import tokenize
-from amrlit.text.vectors import Pretrained
 from amrlit.training.batches import Batches
 from amrlit.training.cache import cached, code_digest, digest
 from amrlit.transition.actions import Action, Kind
-from amrlit.transition.copying import CopyingInventory, with_copies
-from amrlit.transition.inventory import Derivation, Inventory
+from amrlit.transition.inventory import Derivation
+from amrlit.transition.report import run_oracle, summarise
 from amrlit.transition.systems import System
 
 log = logging.getLogger(__name__)
+
+_ORACLE_SAMPLE = 2000  # graphs, evenly spaced, on which a run measures its oracle
 
 
 @dataclass(frozen=True)
@@ -40,12 +38,10 @@ class Feeding:
     batch_size: int = 16
     unk_rate: float | None = 0.2
     seed: int = 1
-    copying: bool = False
-    """Whether words offer their lemmas and the lexicons' frames, or only the look-up table's."""
 
 
 class AmrData(pl.LightningDataModule):
-    """Everything here is learned from the training split alone.
+    """Extends the `start` tables, which are blank unless a model is adapted, by the training split.
 
     `aligner_settings` is whatever, beside its code, decides the aligner's links.
     """
@@ -54,15 +50,14 @@ class AmrData(pl.LightningDataModule):
         self,
         splits: Splits,
         aligner: Aligner,
-        system: System,
-        tagger: Tagger | None,
-        vectors: Pretrained | None,
+        start: Tables,
         feeding: Feeding,
         cache: Path | None = None,
         aligner_settings: Any = None,
     ) -> None:
         super().__init__()
         self.dev, self.feeding = splits.dev, feeding
+        system, tagger = start.system, start.vocabulary.tagger
         examples = examples_for(aligner, splits.train, keep_tokens=False)
         key = digest(entries_digest(splits.train), aligner_settings, code_digest(aligner))
 
@@ -78,26 +73,13 @@ class AmrData(pl.LightningDataModule):
             Derivation(tagged(example.sentence, tagger), [actions[number] for number in numbers])
             for example, numbers in zip(examples, derived["sequences"], strict=True)
         ]
-        if feeding.copying:
-            self.derivations = [with_copies(derivation, system) for derivation in self.derivations]
-            known = lexicons.frames(), lexicons.derivations()
-            inventory: Inventory = CopyingInventory.with_lexicon(self.derivations, system, *known)
-        else:
-            inventory = Inventory.learn(self.derivations, system, feeding.unk_rate is not None)
-        if isinstance(vectors, Encoder):
+        self.derivations = [start.inventory.adopt(d, system) for d in self.derivations]
+        self.tables = start.extended(self.derivations, [e.graph for e in splits.train], splits.name)
+        if isinstance(encoder := start.vocabulary.vectors, Encoder):
             log.info("Encoding the training and dev sentences")
-            vectors.remember(
+            encoder.remember(
                 [e.sentence for e in examples] + [tokenize(e.text) for e in splits.dev]
             )
-        graphs = [entry.graph for entry in splits.train]
-        self.tables = Tables(
-            system,
-            inventory,
-            Vocabulary.learn((d.sentence for d in self.derivations), tagger, vectors),
-            learn_wiki(graphs),
-            likeliest_roles(graphs),
-            [splits.name],
-        )
 
     def train_dataloader(self) -> Batches:
         trainer: Any = self.trainer
@@ -145,4 +127,8 @@ def _derive(
         compact = system.compress(example.graph, example.sentence, alignment)
         actions = system.derive(compact, example.sentence).actions()
         sequences.append([numbers.setdefault(action, len(numbers)) for action in actions])
-    return {"actions": list(numbers), "sequences": sequences, "oracle": {}}
+    step = -(-len(examples) // _ORACLE_SAMPLE)
+    sample = zip(examples[::step], alignments[::step], strict=True)
+    oracle = summarise([run_oracle(system, e.entry, e.sentence, links) for e, links in sample])
+    del oracle["worst"]
+    return {"actions": list(numbers), "sequences": sequences, "oracle": oracle}

@@ -24,7 +24,7 @@ def distribution(arguments: dict[str, Any]) -> dict[str, Any]:
     by_torchrun = torch.distributed.is_available() and torch.distributed.is_torchelastic_launched()
     # A requeued job resumes from the last whole epoch, not from a checkpoint in mid-epoch.
     environment = SLURMEnvironment(auto_requeue=False) if by_srun else LightningEnvironment()
-    arguments = {"plugins": None if by_torchrun else [environment], **arguments}
+    arguments = {"plugins": [] if by_torchrun else [environment], **arguments}
     if arguments.get("strategy", "auto") == "auto":
         if by_srun or by_torchrun or arguments.get("num_nodes", 1) > 1:
             arguments["strategy"] = "ddp"

@@ -24,8 +24,8 @@ from amrlit.training.batches import Batch
 class Optimiser:
     """AdamW, and the decay of the average that is evaluated and saved."""
 
-    learning_rate: float = 2e-3
-    weight_decay: float = 0.01
+    learning_rate: float = 3e-3
+    weight_decay: float = 0.1
     clip: float = 1.0
     average_decay: float = 0.995
 

@@ -68,6 +68,8 @@ def show_scores(metrics: dict[str, Any], folder: Path) -> None:
                 100 * metrics[f"{split}_{name}"]
                 for name in ("smatch", "precision", "recall", "smatch_package")
             )
+            if before := metrics.get(f"{split}_smatch_before"):
+                print(f"{split.capitalize()} Smatch before adapting: {100 * before:.1f}")
             unproven = metrics[f"{split}_unproven"]
             print(
                 f"{split.capitalize()} Smatch {f1:.1f} (precision {precision:.1f}, recall {recall:.1f}; "

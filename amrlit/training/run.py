@@ -2,35 +2,37 @@
 
 import json
 import logging
-import sys
-import warnings
 from pathlib import Path
 from typing import Any
 
-import pytorch_lightning as pl
 import torch
-from pytorch_lightning.callbacks import EarlyStopping, ModelCheckpoint, TQDMProgressBar
-from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
+from amrlit import SHIPPED
 from amrlit.compact.partial import Constraints
+from amrlit.corpus import lexicons
 from amrlit.corpus.splits import Splits
 from amrlit.errors import AmrlitError
+from amrlit.metrics.smatch import corpus_smatch
 from amrlit.model.sizes import Sizes
 from amrlit.parser.folder import load_model, save_model
-from amrlit.parser.model import Model
+from amrlit.parser.model import Model, Tables
 from amrlit.parser.parser import Parser
+from amrlit.parser.vocabulary import Vocabulary
+from amrlit.training.adapt import grown_network
 from amrlit.training.cache import digest, files_digest
 from amrlit.training.data import AmrData, Feeding, entries_digest
-from amrlit.training.devices import distribution
 from amrlit.training.module import AmrModule, Optimiser
 from amrlit.training.results import METRICS, evaluate, show_sample, show_scores, write_json
 from amrlit.training.settings import build, call, checked
 from amrlit.training.tracking import Tracker
+from amrlit.training.trainer import CHECKPOINT, make_trainer
+from amrlit.transition.copying import CopyingInventory
+from amrlit.transition.inventory import Inventory
 from amrlit.transition.systems import System
 
 log = logging.getLogger(__name__)
 
-_RECORD, _CHECKPOINT = "run.json", "last.ckpt"
+_RECORD = "run.json"
 _MAY_CHANGE = ("trainer", "logger", "cache", "threads", "patience", "test")
 """Settings that a resumed run may change."""
 
@@ -45,13 +47,14 @@ def _run(
     config: dict[str, Any], folder: Path, choices: dict[str, str], tracker: Tracker
 ) -> dict[str, Any]:
     system = System(config["transition"]["name"], call("compact", Constraints, config["compact"]))
+    start = _starting_model(config["adapt"])
+    system = start.tables.system if start else system
     sizes = call("model.sizes", Sizes, config["model"]["sizes"])
     optimiser = call("model.optimiser", Optimiser, config["model"]["optimiser"])
     feeding = Feeding(
         checked("model.batch_size", int, config["model"]["batch_size"]),
         checked("unk.rate", float | None, config["unk"]["rate"]),
         checked("seed", int, config["seed"]),
-        checked("model.copying", bool, config["model"]["copying"]),
     )
     with_test = checked("test", bool, config["test"])
     torch.set_num_threads(checked("threads", int, config["threads"]))
@@ -70,24 +73,23 @@ def _run(
         show_scores(metrics, folder)
         return metrics
 
-    trainer = _trainer(config, folder)
+    trainer = make_trainer(config, folder)
     tracker.start(trainer, record, splits.licensed)
     data = AmrData(
         splits,
         aligner,
-        system,
-        build("pos", config["pos"], dataset=splits.name) if sizes.tag else None,
-        build("vectors", config["vectors"], dataset=splits.name, preset=config["model"]["vectors"]),
+        start.tables if start else _blank_tables(config, system, sizes, splits.name),
         feeding,
         config["cache"] and Path(config["cache"]),
         _aligner_settings(config["aligner"], aligner),
     )
     torch.manual_seed(feeding.seed)
-    module = AmrModule(data.tables, data.tables.network(sizes), optimiser, feeding.seed)
+    network = grown_network(start, data.tables) if start else data.tables.network(sizes)
+    module = AmrModule(data.tables, network, optimiser, feeding.seed)
     if trainer.is_global_zero:
         (folder / METRICS).unlink(missing_ok=True)
         write_json(folder / _RECORD, record)
-    checkpoint = folder / _CHECKPOINT
+    checkpoint = folder / CHECKPOINT
     trainer.fit(module, datamodule=data, ckpt_path=checkpoint if checkpoint.exists() else None)
     if not trainer.is_global_zero:
         return {}
@@ -100,6 +102,10 @@ def _run(
         entries = getattr(splits, split)
         parses, scores = evaluate(parser, entries, split, folder)
         metrics |= scores
+        if start:
+            before = Parser([start]).parse([entry.text for entry in entries])
+            score = corpus_smatch([p.amr for p in before], [entry.graph for entry in entries])
+            metrics[f"{split}_smatch_before"] = score.f1
     write_json(folder / METRICS, metrics)
     tracker.finish(metrics, parses, entries)
     show_sample(parses, entries)
@@ -115,7 +121,7 @@ def _finished(record: dict[str, Any], folder: Path) -> bool:
     then, now = earlier["config"], record["config"]
     changed = [key for key in now if key not in _MAY_CHANGE and now[key] != then.get(key)]
     changed += ["data"] * (earlier["data"] != record["data"])
-    if changed and any((folder / name).exists() for name in (_CHECKPOINT, METRICS)):
+    if changed and any((folder / name).exists() for name in (CHECKPOINT, METRICS)):
         raise AmrlitError(
             f"{folder} holds a run with other settings for {', '.join(changed)}. "
             "Name another folder in hydra.run.dir or hydra.sweep.dir, or delete this one."
@@ -133,28 +139,23 @@ def _aligner_settings(settings: dict[str, Any], aligner: object) -> Any:
     return digest(settings, files, getattr(aligner, "system", None))
 
 
-def _trainer(config: dict[str, Any], folder: Path) -> pl.Trainer:
-    logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
-    for harmless in (".*does not have many workers", ".*exists and is not empty", ".*in eval mode"):
-        warnings.filterwarnings("ignore", harmless)
-    arguments = distribution(config["trainer"])
-    patience = checked("patience", int, config["patience"])
-    callbacks: list[pl.Callback] = [
-        EarlyStopping("dev_smatch", patience=patience, mode="max", strict=False),
-        ModelCheckpoint(folder, "last", enable_version_counter=False, save_on_train_epoch_end=True),
-    ]
-    if checked("trainer.enable_progress_bar", bool, arguments.get("enable_progress_bar", True)):
-        callbacks.append(TQDMProgressBar(refresh_rate=1 if sys.stdout.isatty() else 1000))
-    fixed = {
-        "callbacks": callbacks,
-        "logger": build("logger", config["logger"], save_dir=str(folder)),
-        "default_root_dir": folder,
-        "use_distributed_sampler": False,
-    }
-    try:
-        return call("trainer", pl.Trainer, arguments | fixed)
-    except (MisconfigurationException, ValueError, TypeError) as error:
-        raise AmrlitError(f"trainer: {error}") from None
+def _starting_model(name: str | None) -> Model | None:
+    return load_model(SHIPPED if name == "shipped" else Path(str(name))) if name else None
+
+
+def _blank_tables(config: dict[str, Any], system: System, sizes: Sizes, dataset: str) -> Tables:
+    """The tables of a model before training: its resources, and nothing learned."""
+    if checked("model.copying", bool, config["model"]["copying"]):
+        inventory: Inventory = CopyingInventory.of_lexicon(
+            lexicons.frames(), lexicons.derivations()
+        )
+    else:
+        inventory = Inventory.blank(config["unk"]["rate"] is not None)
+    tagger = build("pos", config["pos"], dataset=dataset) if sizes.tag else None
+    vectors = build(
+        "vectors", config["vectors"], dataset=dataset, preset=config["model"]["vectors"]
+    )
+    return Tables(system, inventory, Vocabulary(tagger=tagger, vectors=vectors))
 
 
 def _training_metrics(curve: list[dict[str, float]], data: AmrData) -> dict[str, Any]:

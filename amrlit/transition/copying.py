@@ -24,11 +24,9 @@ from amrlit.transition.inventory import (
     Inventory,
     Offers,
     as_unseen,
-    count_actions,
     front_key,
     is_remembered,
     is_wordlike,
-    number_actions,
 )
 from amrlit.transition.machine import Machine
 from amrlit.transition.systems import System
@@ -93,24 +91,44 @@ class CopyingInventory(Inventory):
         self._particles = word_set("particles")
 
     @classmethod
-    def with_lexicon(
-        cls,
-        derivations: Sequence[Derivation],
-        system: System,
-        frames: Mapping[str, Collection[str]],
-        derived: Mapping[str, Collection[str]],
+    def of_lexicon(
+        cls, frames: Mapping[str, Collection[str]], derived: Mapping[str, Collection[str]]
     ) -> Self:
-        """The inventory of derivations that `with_copies` has rewritten."""
-        found, entries = count_actions(derivations, system)
-        actions, table = number_actions({*found, *_COPIES.values()}, entries)
-        unseen = sorted({Action(Kind.PRED, frame) for frame in frames} - found)
-        return cls(
-            actions + unseen,
-            table,
-            len(actions),
-            {frame: sorted(frames[frame]) for frame in sorted(frames)},
-            {word: sorted(derived[word]) for word in sorted(derived)},
-            dict(Counter(lemma for d in derivations for lemma in d.sentence.lemmas)),
+        """An inventory that has seen no training data."""
+        lists = ({key: sorted(table[key]) for key in sorted(table)} for table in (frames, derived))
+        return cls(list(_COPIES.values()), {}, len(_COPIES), next(lists), next(lists), {})
+
+    def adopt(self, derivation: Derivation, system: System) -> Derivation:
+        """PRED(LEMMA) or PRED(BASE) takes the place of any PRED that makes the same concept."""
+        machine = system.start(derivation.sentence)
+        for action in derivation.actions:
+            if (
+                action.kind == Kind.PRED
+                and is_remembered(action)
+                and is_wordlike(front_key(machine))
+            ):
+                span = machine.buffer.item.span
+                for label, copy in _COPIES.items():
+                    if copy_concept(label, machine.sentence, span) == action.label:
+                        action = copy
+                        break
+            machine.apply(action)
+        return replace(derivation, actions=machine.actions())
+
+    def extended(self, derivations: Sequence[Derivation], system: System) -> "CopyingInventory":
+        seen = super().extended(derivations, system)
+        unseen = sorted(
+            {Action(Kind.PRED, frame) for frame in self.frames}.difference(seen.actions)
+        )
+        occurrences = Counter(self.occurrences)
+        occurrences.update(lemma for d in derivations for lemma in d.sentence.lemmas)
+        return CopyingInventory(
+            seen.actions + unseen,
+            seen.table,
+            len(seen.actions),
+            self.frames,
+            self.derived,
+            dict(occurrences),
         )
 
     @property
@@ -203,19 +221,3 @@ class CopyingInventory(Inventory):
             (Source.NEGATED, labels(positive, *stems(positive)) if positive else ()),
         ):
             yield from ((number, source) for number in numbers)
-
-
-def with_copies(derivation: Derivation, system: System) -> Derivation:
-    """The same derivation, with PRED(LEMMA) or PRED(BASE) wherever that makes the same concept."""
-    machine = system.start(derivation.sentence)
-    for action in derivation.actions:
-        if action.kind == Kind.PRED and is_remembered(action) and is_wordlike(front_key(machine)):
-            span = machine.buffer.item.span
-            copies = (
-                label
-                for label in _COPIES
-                if copy_concept(label, machine.sentence, span) == action.label
-            )
-            action = _COPIES.get(next(copies, ""), action)
-        machine.apply(action)
-    return replace(derivation, actions=machine.actions())

@@ -1,7 +1,7 @@
 """The numbered actions of a model, and the look-up table M that offers labels for a word (3.3)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -61,10 +61,35 @@ class Inventory:
         self._known: dict[tuple[Any, ...], Offers] = {}
 
     @classmethod
-    def learn(cls, derivations: Iterable[Derivation], system: System, unk: bool) -> Self:
-        """The actions and the table of a training set."""
-        found, entries = count_actions(derivations, system)
-        return cls(*number_actions(found | {PRED_UNK} if unk else found, entries))
+    def blank(cls, unk: bool = True) -> Self:
+        """An inventory that has seen no training data."""
+        return cls([PRED_UNK] if unk else [], {})
+
+    def adopt(self, derivation: Derivation, system: System) -> Derivation:
+        """An oracle's actions in the form in which this inventory teaches them."""
+        return derivation
+
+    def extended(self, derivations: Sequence[Derivation], system: System) -> "Inventory":
+        """This inventory, with the actions and table entries of some adopted derivations."""
+        found = {*self.actions[: self.embedded], *system.machine.plain_actions, ROOT_NODE, ROOT_ARC}
+        entries: dict[str, Counter[Action]] = defaultdict(Counter)
+        for key, entry in self.table.items():
+            entries[key].update({self.actions[number]: count for number, count in entry})
+        for derivation in derivations:
+            found.update(derivation.actions)
+            machine = system.start(derivation.sentence)
+            for action in derivation.actions:
+                if is_remembered(action):
+                    entries[front_key(machine)][action] += 1
+                    found.add(as_unseen(action) if action.kind == Kind.ENTITY else action)
+                machine.apply(action)
+        actions = sorted(found, key=lambda action: (not is_open(action), action))
+        numbers = {action: number for number, action in enumerate(actions)}
+        table = {
+            key: [[numbers[action], count] for action, count in entry.items()]
+            for key, entry in entries.items()
+        }
+        return Inventory(actions, table)
 
     @property
     def embedded(self) -> int:
@@ -138,35 +163,6 @@ class Inventory:
         start, end = machine.buffer.item.span
         labels = (*readings(machine.sentence.forms[start:end]), STRING)
         return [self._entities[label] for label in labels if label in self._entities]
-
-
-def count_actions(
-    derivations: Iterable[Derivation], system: System
-) -> tuple[set[Action], dict[str, Counter[Action]]]:
-    """The actions that a model needs, and how often each key of the table gave each label."""
-    found = {*system.machine.plain_actions, ROOT_NODE, ROOT_ARC}
-    entries: dict[str, Counter[Action]] = defaultdict(Counter)
-    for derivation in derivations:
-        found.update(derivation.actions)
-        machine = system.start(derivation.sentence)
-        for action in derivation.actions:
-            if is_remembered(action):
-                entries[front_key(machine)][action] += 1
-                found.add(as_unseen(action) if action.kind == Kind.ENTITY else action)
-            machine.apply(action)
-    return found, entries
-
-
-def number_actions(
-    found: Iterable[Action], entries: dict[str, Counter[Action]]
-) -> tuple[list[Action], dict[str, list[list[int]]]]:
-    """The actions in order, the open ones first, and the table in their numbers."""
-    actions = sorted(found, key=lambda action: (not is_open(action), action))
-    numbers = {action: number for number, action in enumerate(actions)}
-    return actions, {
-        key: [[numbers[action], count] for action, count in entry.items()]
-        for key, entry in entries.items()
-    }
 
 
 def front_key(machine: Machine) -> str:

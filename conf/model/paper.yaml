@@ -10,7 +10,7 @@ vectors:  # what vectors=auto means
 copying: false
 batch_size: 16  # sentences
 optimiser:
-  learning_rate: 0.002
-  weight_decay: 0.01
+  learning_rate: 0.003
+  weight_decay: 0.1
   clip: 1.0
   average_decay: 0.995

@@ -91,7 +91,7 @@ def test_the_oracle_takes_only_valid_actions_under_any_alignment(system):
 def test_the_oracle_rebuilds_little_prince(data, monkeypatch, name, least):
     monkeypatch.setenv("AMRLIT_DATA", str(data))
     system, rebuilt, gold = System(name), [], []
-    for example, alignment in aligned("little_prince:train"):
+    for example, alignment in aligned("little_prince:train", None):
         compact = system.compress(example.graph, example.sentence, alignment)
         machine = system.derive(compact, example.sentence)
         assert replays_validly(system, example.sentence, machine.actions())

@@ -9,5 +9,5 @@ layers: 2
 state: 100
 attention: false
 concept_classifier: true
-dropout: 0.2
-token_dropout: 0.2
+dropout: 0.3
+token_dropout: 0.3

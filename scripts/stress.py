@@ -40,9 +40,11 @@ imperative interrogative None null nan - + x2 b n p2 :ARG0 :polarity :wiki ~e.1 
 std::vector # #1 / and/or \ \\ \" " "" ' '' `` ( ) (( )) [ ] { } :) :-( ;-) <3 amr-empty (UNK) _ @-@
 """
 SPELLINGS = """
-Zoë Zoe\u0308 İstanbul straße Москва 東京 القاهرة שלום हिन्दी 😀 👩‍👩‍👧 🇫🇷 “ ” ‘ ’ « » — … <b> </p> &amp;
-<a href="x"> http://a.org/~b?c=(d)#e www.a.com/"x" a@b.org ERK1/2 HIF-1α 3x3 1.5 × 10−3 ½ ² ٣ ① 007
-1e999 -0 1,000,000 99999999999999999999999999 3:30 25:99 2020-13-45 1/0 $ % 1st soft\xadhyphen \ufffd
+Zoë Zoe\u0308 İstanbul straße Москва 東京 القاهرة שלום हिन्दी
+😀 👩‍👩‍👧 🇫🇷 “ ” ‘ ’ « » — … <b> </p> &amp; <a href="x">
+http://a.org/~b?c=(d)#e www.a.com/"x" a@b.org ERK1/2 HIF-1α 3x3 1.5 × 10−3 ½ ² ٣ ① 007
+1e999 -0 1,000,000 99999999999999999999999999 3:30 25:99 2020-13-45 1/0 $ % 1st
+soft\xadhyphen \ufffd
 """
 PLAIN = """
 The boy wants to go . , ? ! not and Mary John Smith visited New York in Paris Dr. said that company
@@ -110,7 +112,7 @@ def _smatch_triples(written: str) -> Counter[tuple[str, ...]] | None:
 
 
 def _expected_triples(parse: Parse) -> Counter[tuple[str, ...]]:
-    """The graph by the package's conventions: strings end at a space, and `:mod` is turned round."""
+    """The graph as the package reads it: strings end at a space, and `:mod` is turned round."""
     nodes = parse.amr.nodes
     triples = [("instance", variable, label) for label, variable in nodes if variable]
     triples.append(("TOP", str(nodes[0].variable), "top"))

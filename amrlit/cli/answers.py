@@ -28,10 +28,13 @@ class Job:
     models: tuple[Path, ...]
     format: Format
     device: str
+    beam: int
     batch_tokens: int
 
     def load(self) -> "Parser":
-        return amrlit.load(*self.models, device=self.device, batch_tokens=self.batch_tokens)
+        return amrlit.load(
+            *self.models, device=self.device, beam=self.beam, batch_tokens=self.batch_tokens
+        )
 
     def model_files(self) -> list[Path]:
         """The files of the models, whether a folder is a model or the run that made one."""

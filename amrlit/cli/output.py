@@ -14,6 +14,7 @@ from typing import TextIO
 from amrlit.errors import AmrlitError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_CLOSED_PIPE = 141  # what a shell reports for SIGPIPE
 
 
 @contextmanager
@@ -26,9 +27,13 @@ def open_output(path: str | Path | None, inputs: Iterable[str | Path] = ()) -> I
     if path is None or str(path) == "-":
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
-        with write_errors("standard output"):
-            yield sys.stdout
-            sys.stdout.flush()
+        try:
+            with write_errors("standard output"):
+                yield sys.stdout
+                sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+            sys.exit(_CLOSED_PIPE)
         return
     # A pipe or a device cannot be replaced, only written to.
     in_place = os.path.exists(path) and not os.path.isfile(path)

@@ -37,6 +37,7 @@ def parse(
     ] = False,
     workers: Annotated[int, typer.Option(min=1, help="Processes to parse in, a core each.")] = 1,
     device: Annotated[str, typer.Option(help="cpu, cuda, cuda:1 or any of torch's.")] = "cpu",
+    beam: Annotated[int, typer.Option(min=1, help="Hypotheses to keep. 1 is greedy.")] = 1,
     batch_tokens: Annotated[
         int, typer.Option(min=1, max=10_000_000, help="Tokens in a batch.")
     ] = 10_000,
@@ -50,7 +51,7 @@ def parse(
     from amrlit.cli.source import open_source
     from amrlit.cli.workers import answer_all
 
-    job = Job(tuple(model or ()), form, device, batch_tokens)
+    job = Job(tuple(model or ()), form, device, beam, batch_tokens)
     typing = file == "-" and sys.stdin.isatty()
     if typing:
         typer.echo("Type sentences, and Ctrl-D to end.", err=True)

@@ -109,7 +109,7 @@ class _Draft:
         self._file, self._journal = file, journal
         self._done = _read_journal(journal, file) if resume and journal.exists() else _Progress()
         configs = [path.read_bytes() for path in job.model_files() if path.name == "config.json"]
-        self._digest = hashlib.sha256(repr((job.format.value, configs)).encode())
+        self._digest = hashlib.sha256(repr((job.format.value, job.beam, configs)).encode())
 
     @property
     def errors(self) -> int:

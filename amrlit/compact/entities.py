@@ -58,10 +58,10 @@ def expand(label: str, sentence: Sentence, span: Span) -> Fragment | None:
         ops = tuple((f"op{n}", Fragment(part, True)) for n, part in enumerate(parts, 1))
         return Fragment(concept, False, (("name", Fragment("name", False, ops)),))
     if label == STRING:
-        return Fragment(quote(" ".join(_spell(sentence, span))), True)
+        return Fragment(_copied(" ".join(_spell(sentence, span))), True)
     fragment = readings(sentence.forms[span.start : span.end]).get(label)
     if fragment and not fragment.constant and not fragment.branches:  # an address keeps its case
-        value = Fragment(quote(sentence.words[span.start]), True)
+        value = Fragment(_copied(sentence.words[span.start]), True)
         return Fragment(label, False, (("value", value),))
     return fragment
 
@@ -98,7 +98,12 @@ def _spell(sentence: Sentence, span: Span, place: bool = False) -> list[str]:
 
 
 def _name_part(word: str) -> str:
-    return word if re.fullmatch("0|[1-9][0-9]*", word) else quote(word)
+    return word if re.fullmatch("0|[1-9][0-9]*", word) else _copied(word)
+
+
+def _copied(text: str) -> str:
+    """Words as a string. The smatch package misreads a graph that has an escaped quote."""
+    return quote(text.replace('"', "''"))
 
 
 def _entity(concept: str, **fields: str) -> Fragment:

@@ -30,11 +30,6 @@ class Block:
     """Comments that end the file, on its last block."""
     fault: str | None = None
 
-    def error(self) -> AmrlitError:
-        """The fault, with its file and line."""
-        stop = "" if str(self.fault).endswith((".", "?")) else "."
-        return AmrlitError(f"{self.source}:{self.line}: {self.fault}{stop}")
-
 
 def read_text(path: str | Path) -> str:
     """A UTF-8 file's text, with any byte-order mark removed and every line ending in `\\n`."""

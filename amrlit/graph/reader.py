@@ -79,7 +79,8 @@ def parse_graph(text: str) -> Amr:
 def parse_block(block: Block) -> Entry:
     """The graph of one block."""
     if block.fault:
-        raise block.error()
+        stop = "" if block.fault.endswith((".", "?")) else "."
+        raise AmrlitError(f"{block.source}:{block.line}: {block.fault}{stop}")
     text = "\n".join("" if line.lstrip()[:1] == "#" else line for line in block.lines)
     try:
         # A sentinel graph shows whether penman, which stops silently, consumed all the text.

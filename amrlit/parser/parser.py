@@ -34,7 +34,11 @@ class Parser:
     It keeps no state between calls, so threads can share it, and it can be pickled.
     """
 
-    def __init__(self, models: Sequence[Model], batch_tokens: int = 10_000) -> None:
+    def __init__(self, models: Sequence[Model], batch_tokens: int = 10_000, beam: int = 1) -> None:
+        if beam < 1:
+            raise AmrlitError(
+                f"a beam of {beam} holds nothing. Give 1, for greedy search, or more."
+            )
         for number, model in enumerate(models[1:], 2):
             if difference := _difference(models[0], model):
                 raise AmrlitError(
@@ -44,6 +48,7 @@ class Parser:
                 )
         self.models = list(models)
         self.batch_tokens = batch_tokens
+        self.beam = beam
 
     @without_collection()
     def parse(self, sentences: Iterable[Text], ids: Sequence[str] | None = None) -> list[Parse]:
@@ -62,12 +67,18 @@ class Parser:
         parses = {}
         for batch in self._batches(prepared):
             inputs = [tagged(prepared[n], tables.vocabulary.tagger) for n in batch]
-            for n, decoded in zip(batch, decode(self.models, inputs), strict=True):
+            for n, decoded in zip(batch, decode(self.models, inputs, self.beam), strict=True):
                 machine = decoded.machine
                 built = restore(machine.graph, decoded.suggestions(), tables.roles, tables.wiki)
                 actions = tuple(machine.actions())
                 parses[n] = Parse(
-                    names[n], machine.sentence, built.graph, built.alignment, built.guessed, actions
+                    names[n],
+                    machine.sentence,
+                    built.graph,
+                    built.alignment,
+                    built.guessed,
+                    actions,
+                    decoded.confidence,
                 )
         return [
             parses.get(n) or Parse.placeholder(names[n], sentence, excess(sentence))
@@ -105,7 +116,7 @@ class Parser:
         for n in sorted(range(len(sentences)), key=lambda n: -len(sentences[n])):
             if sentences[n].words and not excess(sentences[n]):
                 batch.append(n)
-                tokens += len(sentences[n]) + 1
+                tokens += (len(sentences[n]) + 1) * self.beam
             if tokens >= self.batch_tokens:
                 yield batch
                 batch, tokens = [], 0

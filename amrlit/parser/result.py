@@ -39,6 +39,8 @@ class Parse:
     guessed: frozenset[int] = frozenset()
     """The edges of `amr` that join fragments which the parser had left apart."""
     actions: tuple[Action, ...] = ()
+    confidence: float = 0.0
+    """From 0 to 1: the mean probability of the actions. It is 0 where none were taken."""
     error: str | None = None
     """Why the sentence was not parsed. Its graph is then `(a / amr-empty)`."""
     start: int = 0
@@ -134,6 +136,7 @@ class Parse:
             "start": self.start,
             "status": self.status,
             "error": self.error,
+            "confidence": round(self.confidence, 4),
             "penman": format_graph(self.amr, one_line=True),
             "tokens": self.tokens,
             "offsets": self.offsets,

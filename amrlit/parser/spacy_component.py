@@ -50,10 +50,12 @@ class AmrComponent:
             yield from batch
 
 
-@Language.factory("amrlit", default_config={"models": [], "device": "cpu"})
-def make_component(nlp: Language, name: str, models: list[str], device: str) -> AmrComponent:
+@Language.factory("amrlit", default_config={"models": [], "device": "cpu", "beam": 1})
+def make_component(
+    nlp: Language, name: str, models: list[str], device: str, beam: int
+) -> AmrComponent:
     """`models` are model folders; none means the shipped model."""
-    return AmrComponent(amrlit.load(*models, device=device))
+    return AmrComponent(amrlit.load(*models, device=device, beam=beam))
 
 
 def _sentences(doc: Doc) -> list[Span]:

@@ -16,7 +16,6 @@ LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 _MARKER = re.compile(r"\s*(?:(#{1,6})|[-*+•‣◦▪·]|\(?\d{1,2}[.)]|\(?[a-z]\))\s+(?=\S)")
 _RULE = re.compile(r"\s*(?:[-=*_~]\s*){3,}")
-_FULL_STOP = re.compile(r"""[.!?]["'”’)]*$""")
 _SEPARATORS = re.compile("[\x00-\x1f\x85\u2028\u2029\ufeff\ud800-\udfff]")
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 40, 132
 _LONGEST_WRAPPED = 1000
@@ -94,7 +93,7 @@ class Splitter:
         """Whether a line ends a sentence whatever follows it."""
         held = self._held
         return (
-            _FULL_STOP.search(line[-8:]) is not None
+            line[-1] in ".!?"
             and held.count('"') % 2 == 0
             and held.count("“") == held.count("”")
             and held.count("(") <= held.count(")")

@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from amrlit.errors import AmrlitError
 from amrlit.graph.blocks import Block, stream_blocks
+from amrlit.graph.reader import parse_block
 
 _NOT_UTF8 = "this is not UTF-8 text. Save it as UTF-8"
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -157,8 +158,9 @@ def _corpus_lines(lines: Iterable[str], source: str) -> Iterator[str]:
 
 def _from_block(number: int, block: Block) -> Record:
     place, fields = f"{block.source}:{block.line}", block.metadata
-    if block.fault and block.lines:
-        raise block.error()
+    graph = "".join(block.lines)
+    if graph and (block.fault or graph.count("(") != graph.count(")")):
+        parse_block(block)  # to name the damage; a sound graph is not worth the time
     if "snt" not in fields and "tok" not in fields:
         raise AmrlitError(
             f"{place}: there is no sentence here. Add a '# ::snt' line or, if this is not an AMR "

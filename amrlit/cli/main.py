@@ -7,9 +7,12 @@ import typer
 
 from amrlit.cli import data, train
 from amrlit.cli.align import align
+from amrlit.cli.draw import draw
 from amrlit.cli.oracle import oracle
 from amrlit.cli.parse import parse
+from amrlit.cli.report import report
 from amrlit.cli.score import score
+from amrlit.cli.serve import serve
 from amrlit.errors import AmrlitError
 
 app = typer.Typer(
@@ -23,6 +26,9 @@ app.command(context_settings=train.SETTINGS)(train.train)
 app.command()(align)
 app.command()(oracle)
 app.command()(score)
+app.command()(report)
+app.command()(draw)
+app.command()(serve)
 app.add_typer(data.app, name="data")
 
 

@@ -54,9 +54,8 @@ def label(*rows: str) -> str:
 
 @dataclass
 class Panel:
-    """Named nodes, and edges between them, in Graphviz's attributes. A `title` frames them."""
+    """Named nodes, and edges between them, in Graphviz's attributes."""
 
-    title: str = ""
     nodes: dict[str, Attributes] = field(default_factory=dict)
     edges: list[tuple[str, str, Attributes]] = field(default_factory=list)
 
@@ -90,16 +89,12 @@ class Picture:
         graph.node_attr.update(fontname=_FONT, shape="box", margin="0.1,0.04")
         graph.node_attr.update(width="0.3", height="0.3")
         graph.edge_attr.update(fontname=_FONT, arrowsize="0.7")
+        # Panels are mere components: in a cluster, edges would not keep their written order.
         for number, panel in enumerate(self.panels):
-            frame = graph
-            if panel.title:
-                frame = graph.add_subgraph(
-                    name=f"cluster{number}", label=panel.title, color="#cbd2d9", style="rounded"
-                )
             for name, attributes in panel.nodes.items():
-                frame.add_node(f"{number}.{name}", **attributes)
+                graph.add_node(f"{number}.{name}", **attributes)
             for source, target, attributes in panel.edges:
-                frame.add_edge(f"{number}.{source}", f"{number}.{target}", **attributes)
+                graph.add_edge(f"{number}.{source}", f"{number}.{target}", **attributes)
         return graph
 
 

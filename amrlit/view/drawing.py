@@ -39,9 +39,11 @@ def difference_picture(predicted: Amr, gold: Amr, sentence: str = "") -> Picture
     )
     for panel, name, total, meaning, colour in titles:
         legend = f"dashed: {total - score.matched} of {total} triples {meaning}"
-        panel.title = label(lines(name, size=14), lines(legend, colour, 11, width=70))
+        title = label(lines(name, size=15), lines(legend, colour, 11, width=70))
+        panel.nodes["title"] = {"label": title, "shape": "plain", "class": "title"}
+        panel.edges.append(("title", "top", {"style": "invis", "weight": "100"}))
     verdict = f"Smatch {'at least ' if score.unproven else ''}{100 * score.f1:.1f}"
-    return Picture((left, right), label(_sentence(sentence), lines(verdict, _ROLE)))
+    return Picture((left, right), label(_sentence(sentence), lines(verdict, _ROLE), GAP))
 
 
 def _mark(panel: Panel, amr: Amr, unmatched: Unmatched, colour: str, fill: str) -> None:

@@ -108,12 +108,22 @@ def test_differences_are_marked_on_both_sides():
     predicted = parse_graph("(x / want-01 :ARG0 (y / girl) :ARG2 (z / go-02 :ARG0 y))")
     svg = difference_picture(predicted, WANTS, "He wants not to go").render()
     assert texts(svg, "graph") == [["He wants not to go", "Smatch 66.7"]]
-    assert texts(svg, "cluster") == [
+    assert texts(svg, "title") == [
         ["Gold", "dashed: 3 of 8 triples not predicted"],
         ["Predicted", "dashed: 2 of 7 triples not in gold"],
     ]
     assert texts(svg, "node", "unmatched") == [["-"], ["boy"], ["girl"]]
     assert texts(svg, "edge", "unmatched") == [[":ARG1"], [":ARG2"], [":polarity"]]
+
+
+def test_the_prediction_is_on_the_left_and_edges_keep_their_order():
+    name = "(b / book :wiki - :name (n / name :op1 A :op2 B :op3 C :op4 D) :topic (f / forest))"
+    picture = difference_picture(parse_graph(name), parse_graph(name.replace(":op", ":snt")))
+    drawn = ElementTree.fromstring(picture.render()).findall(".//{*}text")
+    across = [text.text for text in sorted(drawn, key=lambda text: float(text.get("x")))]
+    assert [text for text in across if text.startswith((":op", ":snt"))] == [
+        f":{role}{n}" for role in ("op", "snt") for n in range(1, 5)
+    ]
 
 
 def test_inverse_roles_differ_only_in_the_top():

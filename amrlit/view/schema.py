@@ -62,6 +62,7 @@ class Parse(BaseModel):
     start: int = Field(description="The sentence's offset in its document: here always 0.")
     status: Literal["ok", "empty", "error"] = Field(description="ok, empty or error.")
     error: str | None = Field(description="Why the sentence was not parsed, or null.")
+    confidence: float | None = Field(description="From 0 to 1: how sure the parser is.")
     penman: str
     tokens: list[str]
     offsets: list[tuple[int, int]] = Field(description="Each token's span of the text.")

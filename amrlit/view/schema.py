@@ -62,7 +62,7 @@ class Parse(BaseModel):
     start: int = Field(description="The sentence's offset in its document: here always 0.")
     status: Literal["ok", "empty", "error"] = Field(description="ok, empty or error.")
     error: str | None = Field(description="Why the sentence was not parsed, or null.")
-    confidence: float | None = Field(description="From 0 to 1: how sure the parser is.")
+    confidence: float = Field(description="From 0 to 1: the mean probability of the actions.")
     penman: str
     tokens: list[str]
     offsets: list[tuple[int, int]] = Field(description="Each token's span of the text.")

@@ -66,7 +66,7 @@ def awkward_strings(count: int, seed: int = 0) -> Iterator[str]:
     for _ in range(count):
         length = rng.choice([0, 1, 2, 3, 5, 8, 8, 13, 13, 21, 40])
         text = "".join(word() + rng.choice(GAPS) for _ in range(length))
-        yield rng.choice([str, str, str, str.upper, str.lower, str.title])(text)
+        yield rng.choice([text, text, text, text.upper(), text.lower(), text.title()])
 
 
 def corpus_sentences() -> Iterator[str]:
@@ -84,7 +84,7 @@ def fault(parse: Parse) -> str | None:
     fields = json.loads(json.dumps(parse.to_json()))
     nodes = parse.amr.nodes
     concepts = [(node.variable, node.label) for node in nodes if node.variable]
-    pieces = tuple(visible(parse.text[start:end]) for start, end in parse.sentence.offsets)
+    pieces = tuple(visible(parse.text)[start:end] for start, end in parse.sentence.offsets)
     checks = {
         "amrlit reads another graph": entry.graph == parse.amr,
         "amrlit reads other comments": entry.metadata == parse.metadata,

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 import penman
 from penman.models.amr import model as amr_model
@@ -16,8 +17,8 @@ from amrlit.metrics.smatch import Score, corpus_smatch
 from amrlit.parser.result import Parse
 from amrlit.text.raw import Text, as_sentence
 
-Source = Parse | penman.Graph | str | os.PathLike[str]
-Graphs = Source | Iterable[Source]
+Source: TypeAlias = Parse | penman.Graph | str | os.PathLike[str]
+Graphs: TypeAlias = Source | Iterable[Source]
 """Parses, penman graphs, PENMAN text, files or splits such as `bio:test`: one, or several."""
 
 

@@ -81,7 +81,7 @@ def _store(sentence: Span, parse: "Parse") -> None:
 
     spans = [node.characters and _covering(sentence.doc, *node.characters) for node in parse.nodes]
     links = [
-        span and alignment.Span(span.start - sentence.start, span.end - sentence.start)
+        alignment.Span(span.start - sentence.start, span.end - sentence.start) if span else None
         for span in spans
     ]
     words = replace(as_sentence([token.text for token in sentence]), text=parse.text)

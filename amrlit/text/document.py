@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sentencex import segment
 
+from amrlit.text.raw import visible
 from amrlit.text.wordlists import word_set
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -16,7 +17,6 @@ LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 _MARKER = re.compile(r"\s*(?:(#{1,6})|[-*+•‣◦▪·]|\(?\d{1,2}[.)]|\(?[a-z]\))\s+(?=\S)")
 _RULE = re.compile(r"\s*(?:[-=*_~]\s*){3,}")
-_SEPARATORS = re.compile("[\x00-\x1f\x85\u2028\u2029\ufeff\ud800-\udfff]")
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 40, 132
 _LONGEST_WRAPPED = 1000
 """More characters than this without a full stop are separate lines, not one wrapped sentence."""
@@ -97,7 +97,7 @@ class Splitter:
             and held.count('"') % 2 == 0
             and held.count("“") == held.count("”")
             and held.count("(") <= held.count(")")
-            and segment("en", f"{_SEPARATORS.sub(' ', line[-80:])} Smith")[-1] == "Smith"
+            and segment("en", f"{visible(line[-80:])} Smith")[-1] == "Smith"
         )
 
     def _take(self, spans: list[tuple[int, int]]) -> list[Passage]:
@@ -121,9 +121,7 @@ def _breaks(text: str) -> int:
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     """Where the sentences of a paragraph lie, without the spaces around them."""
-    plain = _SEPARATORS.sub(
-        lambda found: "\ufffd" if "\ud800" <= found[0] < "\ue000" else " ", text
-    )
+    plain = visible(text)
     start = 0
     for end in _ends(plain):
         long = end - start > _LONGEST_WRAPPED

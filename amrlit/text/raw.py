@@ -15,6 +15,7 @@ Text = str | Iterable[str] | Sentence
 """One sentence: raw text, or its tokens."""
 
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]")
+_COLOUR = re.compile("\x1b\\[[0-9;]*m")  # a terminal's codes, in text copied from a log
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,7 +25,10 @@ def visible(text: str) -> str:
     >>> visible("a\\0b\\u200bc")
     'a b c'
     """
-    return text if text.isprintable() else _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", text))
+    if text.isprintable():
+        return text
+    plain = _COLOUR.sub(lambda code: " " * len(code[0]), text)
+    return _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", plain))
 
 
 def from_text(text: str, *, split: bool = False) -> Sentence:

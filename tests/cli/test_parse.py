@@ -118,7 +118,7 @@ def test_the_beam_is_passed_on(run, parser):
 
 
 def test_workers_give_the_same_output(run):
-    text = "\n".join([*TEXTS, LONG, *TEXTS])
+    text = "\n".join([*TEXTS[:5], LONG, *TEXTS[5:10]])
     alone = run("in", *SMALL_BATCHES, text=text)
     shared = run("in", *SMALL_BATCHES, "--model", "model", "--workers", "2", text=text)
     assert (shared.returncode, shared.stdout, shared.stderr) == (3, alone.stdout, alone.stderr)

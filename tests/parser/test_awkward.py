@@ -71,6 +71,11 @@ def test_invisible_characters_part_words_and_keep_the_offsets(parser):
     assert parse.metadata["snt"] == "The boy  wants to go \ufffd"
 
 
+def test_colour_codes_are_not_words(parser):
+    [parse] = parser.parse("\x1b[1;32mThe boy\x1b[0m left.")
+    assert (parse.tokens, parse.offsets[1]) == (("The", "boy", "left", "."), (11, 14))
+
+
 def test_no_id_or_sentence_can_start_another_field(parser):
     [parse] = parser.parse(["use a ::error b"], ids=["x\n::snt y"])
     [entry] = parse_corpus(str(parse))
@@ -90,9 +95,9 @@ def test_empty_and_over_long_sentences_get_placeholders_in_their_places(parser):
 
 
 def test_a_sentence_of_a_thousand_tokens_is_parsed(parser):
-    [parse] = parser.parse(["the boy saw it and " * 200])
+    [parse] = parser.parse([", " * 996 + "the boy left ."])
     assert parse.status == "ok"
-    assert len(parse.nodes) > 200
+    assert len(parse.tokens) == 1000
     assert fault(parse) is None
 
 

@@ -1,5 +1,6 @@
 """A frozen hub encoder as pretrained vectors that depend on the sentence."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -107,10 +108,13 @@ class Encoder:
     @classmethod
     def load(cls, folder: Path) -> Self:
         transformers = _transformers()
-        config = transformers.AutoConfig.from_pretrained(folder / _CONFIG, trust_remote_code=False)
-        network = transformers.AutoModel.from_pretrained(
-            None, config=config, state_dict=load_file(folder / _WEIGHTS)
-        )
+        settings = json.loads((folder / _CONFIG).read_bytes())
+        config = transformers.AutoConfig.for_model(**settings)  # one of transformers' own classes
+        with torch.random.fork_rng(devices=[]):
+            network = transformers.AutoModel.from_config(config, trust_remote_code=False)
+        weights = load_file(folder / _WEIGHTS)
+        for name, parameter in network.named_parameters():
+            parameter.data = weights[name]
         return cls(network, Tokenizer.from_file(str(folder / _PIECES)))
 
 

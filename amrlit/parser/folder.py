@@ -26,7 +26,7 @@ FORMAT = 1
 
 _CONFIG, _WEIGHTS, _VOCABULARY = "config.json", "weights.safetensors", "vocabulary.json"
 _PRETRAINED: dict[str, type[Pretrained]] = {"table": Vectors, "encoder": Encoder}
-_INVENTORIES = {"table": Inventory, "copying": CopyingInventory}
+_INVENTORIES: dict[str, type[Inventory]] = {"table": Inventory, "copying": CopyingInventory}
 _HOW_TO_GET = "Train one with `amrlit train`, which leaves it in the run's folder as model/."
 
 

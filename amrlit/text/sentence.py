@@ -27,7 +27,7 @@ class Sentence:
         return tuple(map(lemma, self.forms))
 
 
-_PLAIN = str.maketrans("‘’“”‐‑−", "''\"\"---")
+_PLAIN = str.maketrans("‘’“”‐‑−", "''\"\"---", "\xad")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -39,7 +39,7 @@ def fold(word: str) -> str:
     """
     if len(word) == 3 and word[0] == word[2] == "@":  # a hyphen that the ISI tokenizer split off
         return word[1]
-    return unicodedata.normalize("NFC", word).lower().translate(_PLAIN)
+    return unicodedata.normalize("NFC", word).lower().translate(_PLAIN) or word
 
 
 @lru_cache(maxsize=1 << 16)

@@ -112,5 +112,5 @@ def download_nltk_tagger() -> None:
             raise AmrlitError(
                 "NLTK's English tagger is not installed and could not be downloaded. Run "
                 f"`python -m nltk.downloader {_NLTK_MODEL}` where there is a network and name its "
-                "folder in NLTK_DATA, or train with pos=textblob, which needs no download."
+                "folder in NLTK_DATA, or train with pos.tagger=textblob, which needs no download."
             ) from None

@@ -9,7 +9,7 @@ from amrlit.text.sentence import Sentence
 from amrlit.text.wordlists import word_set
 
 _CHUNK = re.compile(r"\S+")
-_LETTER = r"[\p{L}\p{M}\p{N}_]"
+_LETTER = r"[\p{L}\p{M}\p{N}_\xad]"
 _CLITIC = rf"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))(?!{_LETTER})"
 _JOINER = "|".join(
     [

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -125,8 +126,9 @@ def download_hub_vectors(name: str = DEFAULT_HUB_MODEL) -> Path:
     except Exception as error:  # the hub client raises the errors of whichever HTTP library it uses
         raise AmrlitError(
             f"The vectors of {name} could not be downloaded ({type(error).__name__}). Name a hub "
-            f"model or a folder that has {' and '.join(files)}, fetch it with `amrlit data download` where "
-            "there is a network, or train with vectors=file or vectors=none."
+            f"model or a folder that has {' and '.join(files)}, fetch it with "
+            "`amrlit data download` where there is a network, or train with vectors=file or "
+            "vectors=none."
         ) from None
 
 
@@ -137,7 +139,7 @@ def file_vectors(path: str, max_words: int = 200_000) -> Vectors:
         with open(path, "rb") as file:
             read = _binary_rows if path.endswith(".bin") else _text_rows
             for word, vector in islice(read(file, path), max_words):
-                rows.setdefault(fold(word.decode("utf-8-sig", "replace")), vector)
+                rows.setdefault(fold(word.decode(errors="replace")), vector)
     except OSError as error:
         raise AmrlitError(f"{path}: the vectors cannot be read: {error.strerror}.") from None
     if not rows:
@@ -148,7 +150,7 @@ def file_vectors(path: str, max_words: int = 200_000) -> Vectors:
 def _text_rows(file: IO[bytes], path: str) -> Iterator[tuple[bytes, np.ndarray]]:
     size = 0
     for number, line in enumerate(file, 1):
-        fields = line.split()
+        fields = line.removeprefix(BOM_UTF8).split()
         if not fields or (number == 1 and len(fields) == 2 and fields[1].isdigit()):
             continue  # word2vec's header
         size = size or len(fields) - 1

@@ -50,7 +50,7 @@ def _device_count(arguments: dict[str, Any]) -> int:
 
 @contextmanager
 def claim_gpu(sweep: Path, gpus: int) -> Iterator[int]:
-    """A GPU that no other job of this sweep holds or, if there is none, one that the fewest hold."""
+    """A GPU that no other job of this sweep holds. With more jobs than GPUs, they share evenly."""
     for slot in count():
         lock = FileLock(sweep / f".gpu-{platform.node()}-{slot}.lock")
         try:

@@ -1,5 +1,6 @@
 """The Hydra entry point behind `python train.py` and `amrlit train`."""
 
+import json
 import logging
 import os
 import re
@@ -18,6 +19,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from amrlit.errors import AmrlitError
 from amrlit.training.cache import digest
+from amrlit.training.plugins import config_folders
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +39,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     OmegaConf.register_new_resolver("job_name", job_name, replace=True)
     os.environ["HYDRA_FULL_ERROR"] = "1"  # errors come here, where a user's mistake is told apart
     logging.getLogger("amrlit").setLevel(logging.INFO)
-    sys.argv[1:] = overrides
+    if (folders := config_folders()) and not any("hydra.searchpath=" in o for o in overrides):
+        overrides.append(
+            f"hydra.searchpath={json.dumps([f'file://{f}' for f in folders], ensure_ascii=False)}"
+        )
+    # Hydra wants the overrides side by side, with no flag such as -m between them.
+    sys.argv[1:] = sorted(overrides, key=lambda o: o[:1] == "-" or not ("=" in o or o[:1] == "~"))
     try:
         hydra.main("pkg://amrlit.conf", "config", version_base="1.3")(job)()
     except (AmrlitError, HydraException, OmegaConfBaseException) as error:

@@ -89,7 +89,8 @@ class AmrModule(pl.LightningModule):
     def validation_step(self, entries: Sequence[Entry], index: int) -> None:
         seconds = time.perf_counter() - self._started
         parser = Parser([Model(self.tables, self.average.eval())])
-        parses = parser.parse([entry.text for entry in entries])
+        with torch.autocast(self.device.type, enabled=False):  # as the saved model will parse
+            parses = parser.parse([entry.text for entry in entries])
         score = corpus_smatch([parse.amr for parse in parses], [entry.graph for entry in entries])
         sums = torch.tensor([*map(float, self._totals), *astuple(score)], device=self.device)
         loss, steps, words, *counts = self.trainer.strategy.reduce(sums, reduce_op="sum").tolist()

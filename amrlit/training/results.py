@@ -72,8 +72,8 @@ def show_scores(metrics: dict[str, Any], folder: Path) -> None:
                 print(f"{split.capitalize()} Smatch before adapting: {100 * before:.1f}")
             unproven = metrics[f"{split}_unproven"]
             print(
-                f"{split.capitalize()} Smatch {f1:.1f} (precision {precision:.1f}, recall {recall:.1f}; "
-                f"the smatch package gives {package:.1f})"
+                f"{split.capitalize()} Smatch {f1:.1f} (precision {precision:.1f}, "
+                f"recall {recall:.1f}; the smatch package gives {package:.1f})"
                 + (f"; {unproven} pairs are not proven optimal" if unproven else "")
             )
     print(f"Model: {folder / 'model'}")

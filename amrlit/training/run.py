@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from pydantic import PositiveInt
 
 from amrlit import SHIPPED
 from amrlit.compact.partial import Constraints
@@ -23,7 +24,7 @@ from amrlit.training.cache import digest, files_digest
 from amrlit.training.data import AmrData, Feeding, entries_digest
 from amrlit.training.module import AmrModule, Optimiser
 from amrlit.training.results import METRICS, evaluate, show_sample, show_scores, write_json
-from amrlit.training.settings import build, call, checked
+from amrlit.training.settings import build, call, checked, refuse_unknown
 from amrlit.training.tracking import Tracker
 from amrlit.training.trainer import CHECKPOINT, make_trainer
 from amrlit.transition.copying import CopyingInventory
@@ -46,18 +47,19 @@ def run(config: dict[str, Any], folder: Path, choices: dict[str, str]) -> dict[s
 def _run(
     config: dict[str, Any], folder: Path, choices: dict[str, str], tracker: Tracker
 ) -> dict[str, Any]:
+    refuse_unknown(config)
     system = System(config["transition"]["name"], call("compact", Constraints, config["compact"]))
     start = _starting_model(config["adapt"])
     system = start.tables.system if start else system
     sizes = call("model.sizes", Sizes, config["model"]["sizes"])
     optimiser = call("model.optimiser", Optimiser, config["model"]["optimiser"])
     feeding = Feeding(
-        checked("model.batch_size", int, config["model"]["batch_size"]),
+        checked("model.batch_size", PositiveInt, config["model"]["batch_size"]),
         checked("unk.rate", float | None, config["unk"]["rate"]),
         checked("seed", int, config["seed"]),
     )
     with_test = checked("test", bool, config["test"])
-    torch.set_num_threads(checked("threads", int, config["threads"]))
+    torch.set_num_threads(checked("threads", PositiveInt, config["threads"]))
     aligner = build("aligner", config["aligner"], system=system)
     splits: Splits = build("dataset", config["dataset"]).load(
         getattr(aligner, "reads_files", False)

@@ -1,12 +1,13 @@
 """From a composed config to objects. Arguments are checked against their constructors' types."""
 
 import inspect
+import types
 import typing
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from hydra.utils import get_object
-from pydantic import TypeAdapter, ValidationError
+from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from amrlit.errors import AmrlitError
 from amrlit.text.tagger import TAGGERS, Tagger
@@ -14,7 +15,24 @@ from amrlit.text.vectors import Pretrained
 
 T = TypeVar("T")
 
-_PLAIN = {bool, int, float, str, type(None)}
+_PLAIN = (bool, int, float, str, type(None))
+_KEYS = {
+    "": "seed adapt patience test threads cache dataset aligner transition compact unk pos vectors "
+    "model trainer logger",
+    "model": "sizes vectors copying batch_size optimiser",
+    "transition": "name",
+    "unk": "rate",
+}
+"""The keys of the groups that are not one constructor's arguments."""
+
+
+def refuse_unknown(config: Mapping[str, Any]) -> None:
+    """Hydra lets `+key=value` add anything, and nothing would read it."""
+    for group, keys in _KEYS.items():
+        for key in config[group] if group else config:
+            if key not in keys.split():
+                name = f"{group}.{key}".lstrip(".")
+                raise AmrlitError(f"there is no setting {name}. Choose from: {keys}.")
 
 
 def build(group: str, settings: Mapping[str, Any], **context: Any) -> Any:
@@ -47,10 +65,9 @@ def call(group: str, target: Callable[..., T], arguments: Mapping[str, Any]) -> 
 
 def checked(key: str, hint: Any, value: Any) -> Any:
     """A value as the plain type that `hint` names. Other types pass as they are."""
-    if not set(typing.get_args(hint) or [hint]) <= _PLAIN or typing.get_origin(hint) in (
-        list,
-        dict,
-        tuple,
+    union = typing.get_origin(hint) in (typing.Union, types.UnionType)
+    if hint is not PositiveInt and not all(
+        h in _PLAIN for h in (typing.get_args(hint) if union else [hint])
     ):
         return value
     try:

@@ -72,7 +72,7 @@ class _Process(pl.Callback):
 
 
 class _Patience(pl.Callback):
-    """Early stopping, judged from the module's curve, so that a resumed run stops in the same place."""
+    """Early stopping by the module's curve, so that a resumed run stops in the same place."""
 
     def __init__(self, patience: int) -> None:
         self.patience = patience

@@ -119,9 +119,10 @@ class Inventory:
         """The offers at a training step, and the action among them that stands for `label`.
 
         `label` is the oracle's PRED or ENTITY for these words, if it has one. Keys in `unseen`
-        count as absent from the table (4.2), unless they make a constant, which UNK cannot.
+        count as absent from the table (4.2), unless UNK could not stand in: a sign, a constant.
         """
-        if front_key(machine) not in unseen or (label and label.label[0] == ":"):
+        key = front_key(machine)
+        if key not in unseen or not is_wordlike(key) or (label and label.label[0] == ":"):
             return self.offered(machine), label
         return self._offers(machine, seen=False), label and as_unseen(label)
 

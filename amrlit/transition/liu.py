@@ -24,7 +24,7 @@ _BUILDING = (Kind.PRED, Kind.ENTITY, Kind.GEN)
 
 
 class Liu(Machine):
-    """A stack of concepts, a buffer, and a deque that lets the front reach any item of the stack."""
+    """A stack of concepts, a buffer, and a deque that lets the front reach the whole stack."""
 
     name = "liu"
     stack_names = ("stack", "buffer", "deque", "history")

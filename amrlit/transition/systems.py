@@ -1,6 +1,6 @@
 """The transition systems by name, and the way from an aligned graph to its oracle's actions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from amrlit.compact.compress import CompactGraph, compress
 from amrlit.compact.partial import Constraints
@@ -20,7 +20,7 @@ class System:
     """A transition system under a set of constraints."""
 
     name: str = "guo_lu"
-    constraints: Constraints = Constraints()
+    constraints: Constraints = field(default_factory=Constraints)
 
     def __post_init__(self) -> None:
         if self.name not in SYSTEMS:

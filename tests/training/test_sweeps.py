@@ -1,0 +1,149 @@
+"""The command line: sweeps, launchers, several processes, the cache and plug-ins."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from amrlit.graph.reader import read_corpus
+from amrlit.training.cache import cached
+from amrlit.training.devices import claim_gpu
+from tests.runs import SMALL, configure, tiny_dataset
+
+TRAIN = Path(__file__).parents[2] / "train.py"
+PLUG_IN = """
+from amrlit.graph.alignment import Alignment, Span
+
+
+class FirstWord:
+    def __init__(self, fail: bool = False):
+        self.fail = fail
+
+    def align(self, examples, background=()):
+        with open("calls.txt", "a") as calls:
+            calls.write("x")
+        top = Span(0, 999 if self.fail else 1)
+        return [Alignment((top, *[None] * (len(e.graph.nodes) - 1))) for e in examples]
+"""
+
+
+def command(folder, *arguments, module=None):
+    environment = os.environ | {"PYTHONPATH": str(folder / "site"), "GLOO_SOCKET_IFNAME": "lo"}
+    start = ["-c", "from amrlit.cli.main import main; main()", module] if module else [TRAIN]
+    return subprocess.run(
+        [sys.executable, *start, *arguments],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+
+
+def small(folder):
+    return [*(o for o in SMALL if o != "cache=null"), *tiny_dataset(folder), "trainer.max_epochs=1"]
+
+
+@pytest.fixture
+def plug_in(tmp_path):
+    """An installed package with an aligner, its entry point and its YAML."""
+    package, info = tmp_path / "site" / "first_word", tmp_path / "site" / "first_word-1.dist-info"
+    (package / "conf" / "aligner").mkdir(parents=True)
+    info.mkdir()
+    (package / "__init__.py").write_text(PLUG_IN)
+    (package / "conf" / "aligner" / "first.yaml").write_text(
+        "_target_: first_word.FirstWord\nfail: false\n"
+    )
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: first-word\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[amrlit.aligners]\nfirst = first_word:FirstWord\n")
+    return package
+
+
+def test_a_plug_in_sweeps_aligns_once_and_a_failed_job_loses_nothing(tmp_path, plug_in):
+    sweep = [*small(tmp_path), "aligner=first", "-m", "aligner.fail=true,false", "seed=1,2"]
+    first = command(tmp_path, *sweep)
+    assert first.returncode == 1
+    assert "must give each node None or a span" in first.stderr
+    assert "Traceback" not in first.stderr
+    finished = sorted(tmp_path.glob("outputs/sweep-*/*/metrics.json"))
+    assert len(finished) == 2
+    assert json.loads(finished[0].read_text())["oracle"]["unaligned"] > 0.5
+    assert (tmp_path / "calls.txt").read_text() == "xxx"  # each failure, and once for two seeds
+
+    kept = finished[0].stat().st_mtime_ns
+    finished[1].unlink()
+    (plug_in / "__init__.py").write_text(PLUG_IN.replace("999", "1"))
+    again = command(tmp_path, *sweep, module="train")
+    assert again.returncode == 0, again.stderr
+    assert len(list(tmp_path.glob("outputs/sweep-*/*/metrics.json"))) == 4
+    assert finished[0].stat().st_mtime_ns == kept
+    assert (tmp_path / "calls.txt").read_text() == "xxxxx"  # its changed code is not in the cache
+
+
+def test_a_plug_in_works_in_align_and_oracle(tmp_path, plug_in):
+    aligned = command(tmp_path, "starter:dev", "--aligner", "first", module="align")
+    assert aligned.stdout.count("# ::alignments 0-1\n") == aligned.stdout.count("# ::id") > 0
+    oracle = command(tmp_path, "starter:dev", "--aligner", "first", "--json", module="oracle")
+    assert json.loads(oracle.stdout)["unaligned"] > 0.5
+
+
+def test_two_processes_under_joblib_score_as_one_device_does(tmp_path):
+    launcher = ["-m", "hydra/launcher=joblib", "hydra.launcher.n_jobs=2", "hydra.sweep.dir=sweep"]
+    result = command(tmp_path, *small(tmp_path), "trainer.devices=1,2", *launcher)
+    assert result.returncode == 0, result.stderr
+    runs = list(tmp_path.glob("sweep/*/metrics.json"))
+    losses = set()
+    for path in runs:
+        metrics = json.loads(path.read_text())
+        [row] = metrics["curve"]  # scored by the processes, each on its share of five sentences
+        assert row["dev_smatch"] == pytest.approx(metrics["dev_smatch"], abs=1e-9)
+        assert [e.id for e in read_corpus(path.parent / "test.amr")] == [
+            e.id for e in read_corpus(tmp_path / "test.txt")
+        ]
+        losses.add((row["loss"], row["tokens"]))
+    assert len(losses) == 2
+    assert len({tokens for _, tokens in losses}) == 1
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [("alinger=jamr", "alinger"), ("aligner=hybird", "hybrid"), ("dataset=2017", "LDC2017T10")],
+)
+def test_a_mistake_on_the_command_line_gives_no_traceback(tmp_path, monkeypatch, argument, message):
+    monkeypatch.setenv("AMRLIT_DATA", str(tmp_path))
+    result = command(tmp_path, argument)
+    assert result.returncode == 1
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_table_4_has_six_different_rows():
+    rows = ["full", "no_compact", "jamr", "no_compact_jamr", "no_unk", "no_pos"]
+    full, *others = (configure("dataset=2017", f"ablation={row}")[0] for row in rows)
+    assert full["dataset"]["name"] == "2017"
+    changed = [[key for key in full if config[key] != full[key]] for config in others]
+    assert changed == [["compact"], ["aligner"], ["aligner", "compact"], ["unk"], ["pos"]]
+
+
+def test_parallel_jobs_compute_a_cached_value_once_and_half_a_file_is_made_again(tmp_path):
+    calls = []
+
+    def job(_):
+        return cached(tmp_path, "value", lambda: calls.append(1) or [1, 2])
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(job, range(8))) == [[1, 2]] * 8
+    assert len(calls) == 1
+    (tmp_path / "value.json").write_text("[1,")
+    assert job(0) == [1, 2]
+
+
+def test_parallel_jobs_each_get_their_own_gpu(tmp_path):
+    with claim_gpu(tmp_path, 2) as first:
+        with claim_gpu(tmp_path, 2) as second, claim_gpu(tmp_path, 2) as third:
+            assert (first, second, third) == (0, 1, 0)
+        with claim_gpu(tmp_path, 2) as freed:
+            assert freed == 1

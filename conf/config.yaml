@@ -2,12 +2,12 @@ defaults:
   - _self_
   - dataset: starter
   - aligner: hybrid
+  - transition: guo_lu
   - compact: "on"
   - unk: "on"
   - pos: "on"
   - vectors: auto
   - model: paper
-  - transition: guo_lu  # after model, whose sizes depend on it
   - trainer: default
   - logger: csv
   - ablation: null

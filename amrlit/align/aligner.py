@@ -24,7 +24,7 @@ class Example:
 
     @classmethod
     def of(cls, entry: Entry, *, keep_tokens: bool = True) -> Self:
-        """Tokenize an entry's sentence or, with `keep_tokens`, take its `::tok` line if it has one."""
+        """Tokenize an entry's sentence or, with `keep_tokens`, take any `::tok` line."""
         if keep_tokens and "tok" in entry.metadata:
             return cls(entry, split_tokens(entry.metadata["tok"]))
         return cls(entry, tokenize(entry.text))

@@ -195,7 +195,7 @@ def _likeness(label: str, sentence: Sentence, token: int) -> int:
     """How many first letters a label shares with a word or its lemma; under three count as none."""
     text = strip_sense(unquote(label)).lower()
     words = (sentence.forms[token], sentence.lemmas[token])
-    shared = max(len(commonprefix([text, word])) for word in words)
+    shared = max(len(commonprefix([text, word])) for word in words)  # noqa: RUF071
     return shared + 3 if text in words else shared if shared >= 3 else 0
 
 

@@ -44,8 +44,18 @@ class PartialGraph:
     """Nodes and arcs so far. Sets of nodes are integer bit sets."""
 
     __slots__ = (
-        "ancestors", "arcs", "below", "constraints", "fragments", "length", "linked", "root",
-        "room", "spans", "terminal", "touching",
+        "ancestors",
+        "arcs",
+        "below",
+        "constraints",
+        "fragments",
+        "length",
+        "linked",
+        "room",
+        "root",
+        "spans",
+        "terminal",
+        "touching",
     )  # fmt: skip
 
     def __init__(self, constraints: Constraints, length: int) -> None:

@@ -30,7 +30,9 @@ class Composition(nn.Module, ABC):
         rows, sizes = levels.extend(rows)
         inputs = indices(levels.places[self.inputs(rows)], items)
         functions, actions = indices(rows[:, [0, 3]].T, items)
-        labels = self.pick(self.of_label(self.labels(actions) * (actions >= 0)[:, None]), functions)
+        labels = self.pick(
+            self.of_label(self.labels(actions.clamp(min=0)) * (actions >= 0)[:, None]), functions
+        )
         for pair, function, label in zip(
             *(t.split(sizes) for t in (inputs, functions, labels)), strict=True
         ):

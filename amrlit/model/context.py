@@ -36,7 +36,7 @@ class BiLSTM(nn.Module):
 def _chains(
     depths: np.ndarray, step: int, like: Tensor
 ) -> tuple[Tensor, Tensor, list[int], Tensor]:
-    """The tokens by depth, their parents (`step` tokens on), the levels' sizes, and the way back."""
+    """The tokens by depth, their parents (`step` on), the levels' sizes, and the way back."""
     tokens, levels = np.arange(len(depths)), Levels(1)
     rows, sizes = levels.extend(np.stack([tokens, (tokens + step + 1) * (depths > 1), depths], 1))
     parents = levels.places[rows[:, 1]]

@@ -87,7 +87,7 @@ class Encoder:
         return vectors
 
     def _pieces(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
-        """The pieces of some words, and each piece's word, from 1; the encoder's own marks have 0."""
+        """The pieces of some words, and each piece's word from 1, or 0 for the encoder's marks."""
         spaced = [" " + word.encode(errors="replace").decode() for word in words]
         encoding = self.tokenizer.encode(spaced, is_pretokenized=True)
         owners = [0 if word is None else word + 1 for word in encoding.word_ids]
@@ -130,8 +130,9 @@ def hub_encoder(name: str = DEFAULT_ENCODER, layers: int | None = None) -> Encod
         ).backend_tokenizer
     except (OSError, ValueError) as error:
         raise AmrlitError(
-            f"the encoder {name} could not be loaded: {str(error).splitlines()[0]} Name a hub model "
-            f"or a folder, or run `amrlit data download --encoder {name}` where there is a network."
+            f"the encoder {name} could not be loaded: {str(error).splitlines()[0]} Name a hub "
+            f"model or a folder, or run `amrlit data download --encoder {name}` where there is a "
+            "network."
         ) from None
     tokenizer.no_padding()
     tokenizer.no_truncation()

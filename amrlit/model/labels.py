@@ -27,4 +27,6 @@ class ActionEmbedding(nn.Module):
         )
 
     def forward(self, actions: Tensor) -> Tensor:
-        return self.of_class(self.classes[actions]) + self.of_action(self.rows[actions])
+        """(actions, width)"""
+        shared = self.of_class.weight.index_select(0, self.classes.index_select(0, actions))
+        return shared + self.of_action(self.rows.index_select(0, actions))

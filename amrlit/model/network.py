@@ -1,4 +1,4 @@
-"""The network of both papers. It evaluates a tape, and knows nothing of the system that wrote it."""
+"""The network. It evaluates a tape, and knows nothing of the system that wrote it."""
 
 from dataclasses import dataclass
 from typing import Any

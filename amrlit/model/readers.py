@@ -1,4 +1,4 @@
-"""Two ways to read the stacks at each step. The second stack is the buffer, the last the history."""
+"""Two ways to read the stacks. The second stack is the buffer, and the last is the history."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -98,7 +98,7 @@ class StackLstmReader(nn.Module):
         return torch.cat(read, 1)
 
     def _attend(self, stack: Tensor, buffer: Tensor, entries: Tensor) -> Tensor:
-        """The buffer's entries (steps, attended), weighted by softmax(ReLU(w [stack; entry] + b))."""
+        """The entries (steps, attended), weighted by softmax(ReLU(w [stack; entry] + b))."""
         assert self.attention
         of_stack, of_entry = self.attention.weight[0].chunk(2)
         distinct, which = entries.unique(return_inverse=True)
@@ -132,9 +132,9 @@ class WindowReader(nn.Module):
         ):
             entries.extend(pushes)
             windows.append(entries.rows[entries.topmost(tops, depth), 0])
-        actions = self.history(indices(windows.pop(), items))
+        actions = self.history(indices(windows.pop().ravel(), items))
         rows = indices(places[np.concatenate(windows, 1)], items)
         read = items.index_select(0, rows.flatten()).view(*rows.shape, -1)
         product = self.pair(read[:, 0]) * read[:, self.depths[0]]
         distances = self.distances(indices(np.searchsorted(_DISTANCES, segment.distances), items))
-        return torch.cat([read.flatten(1), product, actions.flatten(1), distances], 1)
+        return torch.cat([read.flatten(1), product, actions.view(len(read), -1), distances], 1)

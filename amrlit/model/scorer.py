@@ -18,6 +18,9 @@ from amrlit.transition.tape import Segment
 
 INVALID = -1e9
 
+_EVIDENCE_ROWS = np.indices(EVIDENCE_SHAPE).reshape(len(EVIDENCE_SHAPE), -1).T
+_EVIDENCE_ROWS = _EVIDENCE_ROWS + np.cumsum([0, *EVIDENCE_SHAPE[:-1]])
+
 
 class Scorer(nn.Module):
     gates: Tensor
@@ -51,14 +54,14 @@ class Scorer(nn.Module):
 
     def _offers(self, states: Tensor, offered: np.ndarray) -> Tensor:
         steps, actions, places, _ = indices(offered.T, states)
-        weights = self.actions(actions)
+        # Classes and evidence are few, so every step scores them all; own vectors are gathered.
+        shared, columns = [self.actions.of_class.weight], [self.actions.classes[actions][:, None]]
         if self.evidence:
-            rows = np.stack(np.unravel_index(offered[:, 3], EVIDENCE_SHAPE), 1)
-            rows += np.cumsum([0, *EVIDENCE_SHAPE[:-1]])
-            weights = weights + nn.functional.embedding_bag(
-                indices(rows, states), self.evidence.weight, mode="sum"
-            )
-        scores = (states.index_select(0, steps) * weights).sum(1)
+            shared.append(self.evidence.weight)
+            columns.append(indices(_EVIDENCE_ROWS[offered[:, 3]] + len(shared[0]), states))
+        scores = (states @ torch.cat(shared).T)[steps[:, None], torch.cat(columns, 1)].sum(1)
+        own = self.actions.of_action(self.actions.rows[actions])
+        scores = scores + (states.index_select(0, steps) * own).sum(1)
         empty = states.new_full((len(states), offered[:, 2].max(initial=0) + 1), INVALID)
         if self.concept_classifier:
             concept = self.kinds[actions] == Kind.PRED

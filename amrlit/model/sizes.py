@@ -34,7 +34,7 @@ class Sizes:
 
 @dataclass(frozen=True)
 class Counts:
-    """How many words, tags and characters a model knows, and the width of its pretrained vectors."""
+    """How many words, tags and characters a model knows, and its pretrained vectors' width."""
 
     words: int
     tags: int

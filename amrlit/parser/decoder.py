@@ -55,7 +55,7 @@ class Decoded:
 
 @torch.inference_mode()
 def decode(models: Sequence[Model], sentences: Sequence[Sentence], beam: int = 1) -> list[Decoded]:
-    """Parse tagged sentences. An ensemble's members share the machines, and average their logits."""
+    """Parse tagged sentences. An ensemble's members share the machines; their logits average."""
     session = _Session(models, sentences)
     starts = [Decoded(machine) for machine in session.tape.machines]
     for start in starts:

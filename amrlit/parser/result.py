@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 import penman
 from penman.models.amr import model as amr_model
 
+from amrlit.errors import AmrlitError
 from amrlit.graph.alignment import Alignment, Span, format_isi, isi_addresses
 from amrlit.graph.amr import Amr, Node, invert, is_inverse
 from amrlit.graph.writer import format_entry, format_graph, to_tree
@@ -112,10 +113,14 @@ class Parse:
     def __repr__(self) -> str:
         return f"<Parse {self.id}: {format_graph(self.amr, one_line=True)}>"
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
+        """A notebook's picture. Without the `draw` extra, or for a huge graph, it shows text."""
         from amrlit.view.drawing import draw_svg
 
-        return draw_svg(self.amr, self.tokens, self.alignment)
+        try:
+            return draw_svg(self.amr, self.tokens, self.alignment)
+        except AmrlitError:
+            return None
 
     def to_json(self) -> dict[str, Any]:
         """What `amrlit parse --format jsonl` writes. Spans and triples are tuples."""

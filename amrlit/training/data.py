@@ -38,6 +38,7 @@ class Feeding:
     batch_size: int = 16
     unk_rate: float | None = 0.2
     seed: int = 1
+    exploration: float = 0.0
 
 
 class AmrData(pl.LightningDataModule):
@@ -86,7 +87,14 @@ class AmrData(pl.LightningDataModule):
         model, shard = trainer.lightning_module.model, (trainer.global_rank, trainer.world_size)
         size, rate, seed = self.feeding.batch_size, self.feeding.unk_rate, self.feeding.seed
         return Batches(
-            model, self.derivations, size, rate or 0, seed, shard, lambda: trainer.current_epoch
+            model,
+            self.derivations,
+            size,
+            rate or 0,
+            seed,
+            self.feeding.exploration,
+            shard,
+            lambda: trainer.current_epoch,
         )
 
     def val_dataloader(self) -> DataLoader[Any]:

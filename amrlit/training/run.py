@@ -2,6 +2,7 @@
 
 import json
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,11 @@ def _run(
         checked("model.batch_size", PositiveInt, config["model"]["batch_size"]),
         checked("unk.rate", float | None, config["unk"]["rate"]),
         checked("seed", int, config["seed"]),
+        checked("model.exploration", float, config["model"]["exploration"]),
     )
+    if feeding.exploration and system.name != "liu":
+        log.warning("Training goes without exploration, which only transition=liu has.")
+        feeding = replace(feeding, exploration=0.0)
     with_test = checked("test", bool, config["test"])
     torch.set_num_threads(checked("threads", PositiveInt, config["threads"]))
     aligner = build("aligner", config["aligner"], system=system)

@@ -19,8 +19,8 @@ _PLAIN = (bool, int, float, str, type(None))
 _KEYS = {
     "": "seed adapt patience test threads cache dataset aligner transition compact unk pos vectors "
     "model trainer logger",
-    "model": "sizes vectors copying batch_size optimiser",
-    "transition": "name",
+    "model": "sizes vectors copying exploration batch_size optimiser",
+    "transition": "name paper",
     "unk": "rate",
 }
 """The keys of the groups that are not one constructor's arguments."""

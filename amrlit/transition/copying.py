@@ -1,8 +1,8 @@
 """An inventory in which a word also offers its own lemma and the frames that it may evoke.
 
 The network judges an offer by its evidence: how the label relates to the word, and how often
-training gave the word that label. A training step leaves its own occurrence out of those counts,
-so that rare words look in training as unseen ones do in parsing.
+training had the word. A training step leaves its own occurrence out of that count, so that rare
+words look in training as unseen ones do in parsing.
 """
 
 from bisect import bisect_left
@@ -33,8 +33,6 @@ from amrlit.transition.systems import System
 
 _COPIES = {label: Action(Kind.PRED, label) for label in (LEMMA, BASE)}
 _COUNTS = (0, 1, 2, 4, 10)  # the upper ends of buckets
-_SHARES = (0.0, 0.05, 0.2, 0.5, 0.8)
-_BUCKETS = len(_COUNTS) + 1
 _PARTICLE_REACH = 4
 _ROLES = [f"ARG{n}" for n in range(4)]
 
@@ -54,9 +52,8 @@ class Source(IntEnum):
     PHRASAL = 9
 
 
-EVIDENCE_SHAPE = (len(Source), _BUCKETS, _BUCKETS, _BUCKETS)
-"""Evidence is an index into this shape: the source; then the buckets of the label's count with
-this word, of its share among the word's occurrences, and of the number of those."""
+EVIDENCE_SHAPE = (len(Source), len(_COUNTS) + 1)
+"""Evidence is an index into this shape: the source, and the bucket of the word's count."""
 
 
 class CopyingInventory(Inventory):
@@ -179,23 +176,18 @@ class CopyingInventory(Inventory):
     def _weigh(self, machine: Machine, own: int | None) -> Offers:
         """The offers. In training, `own` is this occurrence's label, or -1 if it has none."""
         key = front_key(machine)
-        counts = {number: count - (number == own) for number, count in self.table.get(key, ())}
-        total = max(self.occurrences.get(key, 0) - (own is not None), sum(counts.values()))
+        seen = bisect_left(_COUNTS, self.occurrences.get(key, 0) - (own is not None))
         sources = dict.fromkeys(self._spelled(machine), Source.ENTITY)
         if machine.gates & Gate.PRED and is_wordlike(key):
             for number, source in self._evoked(machine.sentence, machine.buffer.item.span):
                 sources.setdefault(number, source)
-        for number, count in counts.items():
-            if self.gates[number] & machine.gates and (count or self.gates[number] == Gate.PRED):
+        for number, count in self.table.get(key, ()):
+            # A name that only this occurrence has is taught as a plain one.
+            hidden = number == own and count == 1 and self.gates[number] == Gate.ENTITY
+            if self.gates[number] & machine.gates and not hidden:
                 sources.setdefault(number, Source.REMEMBERED)
-
-        def evidence(number: int, source: Source) -> int:
-            count = counts.get(number, 0)
-            code = source * _BUCKETS + bisect_left(_COUNTS, count)
-            code = code * _BUCKETS + bisect_left(_SHARES, count / max(total, 1))
-            return code * _BUCKETS + bisect_left(_COUNTS, total)
-
-        return Offers(tuple(sources), tuple(evidence(*offer) for offer in sources.items()))
+        evidence = (source * EVIDENCE_SHAPE[1] + seen for source in sources.values())
+        return Offers(tuple(sources), tuple(evidence))
 
     def _evoked(self, sentence: Sentence, span: Span) -> Iterator[tuple[int, Source]]:
         """The labels that the words' spelling suggests, the most direct first."""

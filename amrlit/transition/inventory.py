@@ -21,10 +21,14 @@ _CACHED_WORDS = 100_000
 
 @dataclass(frozen=True)
 class Derivation:
-    """A training sentence and its oracle's actions."""
+    """A training sentence and its oracle's actions.
+
+    Where the actions are the parser's own, `targets` has the best one at each step, if any.
+    """
 
     sentence: Sentence
     actions: Sequence[Action]
+    targets: Sequence[Action | None] | None = None
 
 
 class Offers(NamedTuple):

@@ -6,7 +6,7 @@ forced actions make and undo cost nothing.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from operator import itemgetter
 
@@ -39,21 +39,28 @@ class Segment:
     """(bars, 2): step, action."""
 
 
-@dataclass
 class _Rows:
-    """Rows of `width` integers, the last being the depth. `first` is the first since the cut."""
+    """A growing table of integers. `values` holds its rows from `first` up to `next`."""
 
-    width: int
-    first: int
-    values: list[int] = field(default_factory=list)
+    __slots__ = ("first", "next", "values")
 
-    def depth(self, row: int) -> int:
-        return self.values[(row - self.first + 1) * self.width - 1] if row >= self.first else 0
+    def __init__(self, first: int) -> None:
+        self.first = self.next = first
+        self.values: list[int] = []
 
-    def cut(self) -> np.ndarray:
-        rows = _array(self.values, self.width)
-        self.first, self.values = self.first + len(rows), []
-        return rows
+    def cut(self, width: int, inputs: list[int]) -> np.ndarray:
+        """The new rows, with one more column: their depth, by the columns of their inputs."""
+        rows = _array(self.values, width)
+        # Place 0 stands for every row that is already computed.
+        below = np.maximum(rows[:, inputs] - self.first + 1, 0)
+        depths = np.ones(len(rows) + 1, np.int64)
+        depths[0] = 0
+        deeper = np.flatnonzero(below.any(1))
+        while len(deeper):
+            depths[deeper + 1] += 1
+            deeper = deeper[depths[below[deeper]].max(1) >= depths[deeper + 1]]
+        self.first, self.values = self.next, []
+        return np.column_stack([rows, depths[1:]])
 
 
 class Tape:
@@ -66,8 +73,9 @@ class Tape:
         for sentence in sentences:
             self.machines.append(system.start(sentence, row))
             row += len(sentence) + 1  # and its end symbol
-        self._items = _Rows(5, row)
-        self._stacks = [_Rows(3, 1) for _ in system.machine.stack_names]
+        self._items = _Rows(row)
+        self._stacks = [_Rows(1) for _ in system.machine.stack_names]
+        self._history, self._numbers = self._stacks[-1], inventory.numbers
         self._steps: list[int] = []
         self._offers: list[Offers] = []
         self._barred: list[int] = []
@@ -75,8 +83,8 @@ class Tape:
     def read(self, machine: Machine, offers: Offers | None = None) -> None:
         """Write a step at which the network must choose, among these offers or the inventory's."""
         steps, gates, top = self._steps, machine.gates, machine.stack
-        for cell, rows in zip(machine.stacks(), self._stacks, strict=False):
-            steps.append((cell.row or self._push(cell, rows)) if cell else 0)
+        for stack, cell in enumerate(machine.stacks()):
+            steps.append((cell.row or self._push(cell, self._stacks[stack])) if cell else 0)
         steps += (machine.buffer.item.span[0] - top.item.span[0] if top else 0, gates)
         if gates & Gate.ARCS:
             for action in self.inventory.barred(machine):
@@ -87,7 +95,7 @@ class Tape:
 
     def cut(self) -> Segment:
         """Everything written since the last cut."""
-        pushes = [rows.cut() for rows in self._stacks]
+        pushes = [rows.cut(2, [1]) for rows in self._stacks]
         steps = _array(self._steps, len(pushes) + 2)
         counts = np.array([len(offers[0]) for offers in self._offers], np.int64)
         actions, evidence = (
@@ -101,24 +109,32 @@ class Tape:
         barred = _array(self._barred, 2)
         self._steps, self._offers, self._barred = [], [], []
         return Segment(
-            self._items.cut(), pushes, steps[:, :-2], steps[:, -2], steps[:, -1], offered, barred
+            self._items.cut(4, [1, 2]),
+            pushes,
+            steps[:, :-2],
+            steps[:, -2],
+            steps[:, -1],
+            offered,
+            barred,
         )
 
-    def _push(self, top: Cell, rows: _Rows) -> int:
-        """Give rows to a stack's top and to any cells under it that have none."""
-        cells = [top]
-        while (below := cells[-1].below) and not below.row:
-            cells.append(below)
-        parent = below.row if below else 0
-        depth, values = rows.depth(parent), rows.values
-        numbers = self.inventory.numbers if rows is self._stacks[-1] else None
-        for cell in reversed(cells):
-            item = numbers[cell.item] if numbers else cell.item.row or self._compose(cell.item)
-            depth += 1
-            cell.row = rows.first + len(values) // 3
-            values += (item, parent, depth)
-            parent = cell.row
-        return parent
+    def _push(self, cell: Cell, rows: _Rows) -> int:
+        """Give a row to a stack's top, after any cells under it that have none."""
+        below = cell.below
+        if below and not below.row:
+            waiting = []
+            while below and not below.row:
+                waiting.append(below)
+                below = below.below
+            while waiting:
+                below = waiting.pop()
+                self._push(below, rows)
+        item = cell.item
+        number = self._numbers[item] if rows is self._history else item.row or self._compose(item)
+        rows.values += (number, below.row if below else 0)
+        cell.row = row = rows.next
+        rows.next = row + 1
+        return row
 
     def _compose(self, item: Item) -> int:
         assert item.recipe
@@ -126,11 +142,11 @@ class Tape:
         a = (first.row or self._compose(first)) if first else 0
         b = (second.row or self._compose(second)) if second else 0
         rows = self._items
-        item.row, item.recipe = rows.first + len(rows.values) // 5, None
-        label = self.inventory.numbers[action] if action else -1
-        rows.values += (function, a, b, label, max(rows.depth(a), rows.depth(b)) + 1)
+        rows.values += (function, a, b, self._numbers[action] if action else -1)
+        item.row, item.recipe = rows.next, None
+        rows.next += 1
         return item.row
 
 
 def _array(values: list[int], width: int) -> np.ndarray:
-    return np.array(values, np.int64).reshape(-1, width)
+    return np.fromiter(values, np.int64, len(values)).reshape(-1, width)

@@ -63,4 +63,4 @@ def test_a_word_seen_once_looks_in_training_as_an_unseen_one_does_in_parsing():
     machine = LIU.start(tokenize("yawn"))
     evidence = seen.rehearse(machine, Action(Kind.PRED, "yawn-01"), ())[0].evidence
     assert evidence == unseen.offered(machine).evidence != seen.offered(machine).evidence
-    assert np.unravel_index(evidence[1], EVIDENCE_SHAPE) == (Source.ONLY_FRAME, 0, 0, 0)
+    assert np.unravel_index(evidence[1], EVIDENCE_SHAPE) == (Source.ONLY_FRAME, 0)

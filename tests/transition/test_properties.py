@@ -119,7 +119,8 @@ def test_swap_builds_a_crossing_arc():
 
 def test_the_deque_builds_what_swap_cannot():
     text = "p q r s t u"
-    graph = "(s / s :ARG0 (p / p) :ARG1 (q / q) :ARG2 (r / r) :op1 (t / t :ARG0 p :ARG1 q :ARG2 r :op1 (u / u :ARG0 p :ARG1 q :ARG2 r)))"
+    graph = """(s / s :ARG0 (p / p) :ARG1 (q / q) :ARG2 (r / r)
+        :op1 (t / t :ARG0 p :ARG1 q :ARG2 r :op1 (u / u :ARG0 p :ARG1 q :ARG2 r)))"""
     assert rebuild("guo_lu", text, graph)[1].f1 < 1
     assert rebuild("liu", text, graph)[1].f1 == 1
 

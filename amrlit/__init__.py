@@ -21,7 +21,7 @@ _LAZY = {"Parse": "result", "Parser": "parser", "align_graphs": "calls", "score"
 
 
 def load(
-    *folders: str | PathLike[str], device: str = "cpu", beam: int = 1, batch_tokens: int = 10_000
+    *folders: str | PathLike[str], device: str = "cpu", beam: int = 1, batch_tokens: int = 20_000
 ) -> "Parser":
     """The parser in a model folder, or the shipped one. Several folders make an ensemble."""
     if not folders and not SHIPPED.is_dir():

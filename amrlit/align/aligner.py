@@ -7,8 +7,9 @@ from typing import Protocol, Self
 from amrlit.graph.alignment import Alignment
 from amrlit.graph.amr import Amr
 from amrlit.graph.reader import Entry
+from amrlit.text.raw import from_text
 from amrlit.text.sentence import Sentence
-from amrlit.text.tokenizer import split_tokens, tokenize
+from amrlit.text.tokenizer import split_tokens
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Example:
         """Tokenize an entry's sentence or, with `keep_tokens`, take any `::tok` line."""
         if keep_tokens and "tok" in entry.metadata:
             return cls(entry, split_tokens(entry.metadata["tok"]))
-        return cls(entry, tokenize(entry.text))
+        return cls(entry, from_text(entry.text))
 
 
 class Aligner(Protocol):

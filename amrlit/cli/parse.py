@@ -40,7 +40,7 @@ def parse(
     beam: Annotated[int, typer.Option(min=1, help="Hypotheses to keep. 1 is greedy.")] = 1,
     batch_tokens: Annotated[
         int, typer.Option(min=1, max=10_000_000, help="Tokens in a batch.")
-    ] = 10_000,
+    ] = 20_000,
 ) -> None:
     """Parse English into AMR graphs. The status is 3 if a sentence could not be parsed."""
     import sys

@@ -89,7 +89,9 @@ class PartialGraph:
         self.ancestors.append(0)
         self.below.append(())
         self.room.append(1 if fragment.constant or label in _ONE_PARENT else MAX_PARENTS)
-        self.terminal.append(fragment.constant or bool(_TERMINAL.fullmatch(label)))
+        self.terminal.append(
+            fragment.constant or (label[:1] < "A" and bool(_TERMINAL.fullmatch(label)))
+        )
         return len(self.spans) - 1
 
     def open_roles(self, parent: int, child: int) -> int:

@@ -95,6 +95,18 @@ class _Writer:
             elif arc.child == node and self.defining[arc.parent] is arc:
                 branches.append((invert(arc.role), arc.parent, arc))
         branches.sort(key=lambda branch: (_role_order(branch[0]), branch[1]))
+        names = [other for role, other, _ in branches if role == "name"]
+        if self.wiki and names and "name" not in dict(fragment.branches):
+            parts = (arc.child for arc in graph.touching[names[0]] if arc.parent == names[0])
+            self.edges.append(Edge(here, "wiki", len(self.nodes)))
+            self.add_fragment(
+                self.link(
+                    graph.fragments[part]
+                    for part in sorted(parts)
+                    if graph.fragments[part].constant
+                ),
+                span,
+            )
         for role, other, arc in branches:
             if self.is_attribute(other):
                 if (role, graph.fragments[other].label) in written:
@@ -119,12 +131,16 @@ class _Writer:
         self.nodes.append(Node(label, None if constant else self.variable(label)))
         self.spans.append(span if span.end else None)
         if self.wiki and branches and branches[0][0] == "name":
-            link = self.wiki.get(name_key(part.label for _, part in branches[0][1].branches), "-")
-            branches = (("wiki", Fragment(link, True)), *branches)
+            branches = (("wiki", self.link(part for _, part in branches[0][1].branches)), *branches)
         for role, inner in branches:
             self.edges.append(Edge(here, role, len(self.nodes)))
             self.add_fragment(inner, span)
         return here
+
+    def link(self, parts: Iterable[Fragment]) -> Fragment:
+        """The `:wiki` value of a name."""
+        assert self.wiki
+        return Fragment(self.wiki.get(name_key(part.label for part in parts), "-"), True)
 
     def variable(self, concept: str) -> str:
         letter = concept[0] if "a" <= concept[0] <= "z" else "x"

@@ -100,8 +100,7 @@ class _TreeLSTM(torch.autograd.Function):
         ctx: Any, gates: Tensor, weight: Tensor, parents: Tensor, sizes: list[int]
     ) -> Tensor:
         h, c = (weight.new_zeros(len(gates) + 1, len(weight)) for _ in range(2))
-        gates = gates.clone()
-        _recur(gates, weight, parents, sizes, h, c, 1)
+        _recur(gates, weight, parents, sizes, h, c, 1)  # in place: no one else keeps `gates`
         ctx.save_for_backward(gates, weight, parents, h, c)
         ctx.sizes = sizes
         return h

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 
 from amrlit.compact.partial import Arc
-from amrlit.parser.chooser import Chooser
+from amrlit.parser.chooser import Chooser, Weights
 from amrlit.parser.model import Model
 from amrlit.text.sentence import Sentence
 from amrlit.transition.actions import Action, Gate, Kind
@@ -75,7 +75,7 @@ class _Session:
         ]
         self.chooser = Chooser(models[0].network.scorer)
 
-    def ask(self, states: Sequence[Decoded]) -> Any:
+    def ask(self, states: Sequence[Decoded]) -> Weights:
         for state in states:
             self.tape.read(state.machine)
         segment = self.tape.cut()
@@ -102,36 +102,40 @@ def _beam(session: _Session, starts: list[Decoded], width: int) -> list[Decoded]
     while running := [beam for beam in running if beam[0].machine.gates]:
         weights = session.ask([state for beam in running for state in beam if state.machine.gates])
         chances, kinds = weights.kinds.topk(2)
-        best = [
+        arcs = [(actions[arc], chance) for arc, chance in zip(*weights.best_arcs(), strict=True)]
+        ranks = [
             zip(*weights.best_of(kinds[:, n]), chances[:, n].tolist(), strict=True) for n in (0, 1)
         ]
-        answers = zip(*best, zip(*weights.best_arcs(), strict=True), strict=True)
-        for beam in running:
-            options: list[tuple[float, Decoded, Any]] = []
-            for state in beam:
-                if not state.machine.gates:
-                    options.append((state.score, state, None))
-                    continue
-                *moves, (arc, arc_chance) = next(answers)
-                options += [
-                    (
-                        state.score + math.log(kind_chance),
-                        state,
-                        (actions[action], chance, actions[arc], arc_chance),
-                    )
-                    for action, chance, kind_chance in moves
-                    if chance
-                ]
-            options.sort(key=lambda option: -option[0])
-            kept = [option for option in options[:width] if option[0] > options[0][0] - _MARGIN]
-            beam[:] = [
-                Decoded(state.machine.copy(), state.weighed, state.chances, state.steps)
-                if any(state is other for _, other, _ in kept[:n])
-                else state
-                for n, (_, state, _) in enumerate(kept)
+        moves = (
+            [
+                (math.log(of_kind), (actions[a], chance, *arc))
+                for a, chance, of_kind in best
+                if chance
             ]
-            for state, (score, _, move) in zip(beam, kept, strict=True):
-                state.score = score
-                if move:
-                    state.take(*move)
+            for arc, *best in zip(arcs, *ranks, strict=True)
+        )
+        for beam in running:
+            beam[:] = _advance(beam, moves, width)
     return [beam[0] for beam in beams]
+
+
+def _advance(
+    beam: list[Decoded], moves: Iterator[list[tuple[float, Any]]], width: int
+) -> list[Decoded]:
+    """The best successors. `moves` has a list of (log probability, move) for each open state."""
+    options = [
+        (state.score + gain, state, move)
+        for state in beam
+        for gain, move in (next(moves) if state.machine.gates else [(0.0, None)])
+    ]
+    options.sort(key=lambda option: -option[0])
+    kept = [option for option in options[:width] if option[0] > options[0][0] - _MARGIN]
+    successors: list[Decoded] = []
+    for _, state, _ in kept:  # copies are made before any machine moves
+        taken = any(state is other for other in successors)
+        successors.append(replace(state, machine=state.machine.copy()) if taken else state)
+    for state, (score, _, move) in zip(successors, kept, strict=True):
+        state.score = score
+        if move:
+            state.take(*move)
+    return successors

@@ -34,7 +34,7 @@ class Parser:
     It keeps no state between calls, so threads can share it, and it can be pickled.
     """
 
-    def __init__(self, models: Sequence[Model], batch_tokens: int = 10_000, beam: int = 1) -> None:
+    def __init__(self, models: Sequence[Model], batch_tokens: int = 20_000, beam: int = 1) -> None:
         if beam < 1:
             raise AmrlitError(
                 f"a beam of {beam} holds nothing. Give 1, for greedy search, or more."

@@ -37,6 +37,11 @@ def parse_date(forms: Sequence[str]) -> Fields | None:
         return None
     fields: Fields = {}
     rest = [form for form in forms if form not in _FILLERS]
+    for start in reversed(range(len(rest) - 2)):  # twenty - first
+        if rest[start + 1 : start + 2] == ["-"] and (
+            value := parse_ordinal(rest[start : start + 3])
+        ):
+            rest[start : start + 3] = [f"{value}th"]
     while rest:
         found = _two_words(*rest[:2]) if len(rest) > 1 else None
         rest, first = rest[2 if found else 1 :], rest[0]
@@ -59,6 +64,8 @@ def _one_word(form: str) -> Fields | None:
     if form in word_map("dates"):
         role, value = word_map("dates")[form].split()
         return {role: value}
+    if decade := re.fullmatch("'([0-9]0)s", form):
+        return {"decade": f"19{decade[1]}"}
     for pattern in _NUMERIC:
         if match := pattern.fullmatch(form):
             digits = {role: text for role, text in match.groupdict().items() if text}

@@ -1,12 +1,16 @@
 """Numbers and ordinals, in digits or in words."""
 
+import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 
 from amrlit.text.wordlists import word_map
 
-_DIGITS = re.compile(r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,20})(?:\.[0-9]{1,20})?")
+_DIGITS = re.compile(
+    r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,20}|(?=\.[0-9]))(?:\.[0-9]{1,20})?"
+)
+_JOINS = {"-": 10, "and": 100, ",": 1000}  # the least room that each may follow
 _ORDINAL = re.compile(r"([0-9]{1,9})(?:st|nd|rd|th)")
 
 
@@ -19,26 +23,31 @@ def parse_number(forms: Sequence[str]) -> str | None:
     ('0.50', None)
     """
     if len(forms) == 1 and _DIGITS.fullmatch(forms[0]):
-        return forms[0].replace(",", "")
+        return re.sub(r"(?<![0-9])\.", "0.", forms[0].replace(",", ""))
     words, scales = word_map("numbers"), word_map("scales")
     total = group = Decimal(0)
     room: int | None = None  # the next word must be smaller than this
     for position, form in enumerate(forms):
         if form in scales:
             scale = int(scales[form])
-            if scale >= 1000 and scale > total:
-                total, group = (total + group or Decimal(1)) * scale, Decimal(0)
-            elif scale >= 1000:
+            group = group if position else Decimal(1)
+            if scale < 1000:
+                if group >= 100 or (total and not group):
+                    return None
+                group *= scale
+            elif scale > total:
+                total, group = (total + group) * scale, Decimal(0)
+            elif group and not total % (1000 * scale):
                 total, group = total + group * scale, Decimal(0)
             else:
-                group = (group or 1) * Decimal(scale)
+                return None
             room = scale
         elif form in words and (room is None or int(words[form]) < room):
             value = int(words[form])
             group, room = group + value, 10 if value >= 20 else 0
         elif position == 0 and _DIGITS.fullmatch(form):
             group, room = Decimal(form.replace(",", "")), 0
-        elif form not in ("and", "-", ",") or not room or position == len(forms) - 1:
+        elif position == len(forms) - 1 or (room or 0) < _JOINS.get(form, math.inf):
             return None
     return f"{(total + group).normalize():f}" if forms else None
 

@@ -16,6 +16,7 @@ Text = str | Iterable[str] | Sentence
 
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]")
 _COLOUR = re.compile("\x1b\\[[0-9;]*m")  # a terminal's codes, in text copied from a log
+_STRAY_QUOTES = str.maketrans("\x91\x92\x93\x94", "‘’“”")  # Windows-1252's, read as Latin-1
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -27,7 +28,7 @@ def visible(text: str) -> str:
     """
     if text.isprintable():
         return text
-    plain = _COLOUR.sub(lambda code: " " * len(code[0]), text)
+    plain = _COLOUR.sub(lambda code: " " * len(code[0]), text).translate(_STRAY_QUOTES)
     return _SURROGATE.sub("\ufffd", _INVISIBLE.sub(" ", plain))
 
 

@@ -29,9 +29,10 @@ _TOKEN = regex.compile(
             r"\w[\w.+-]{0,63}@\w[\w-]{0,62}(?:\.\w[\w-]{0,62})+",  # an e-mail address
             r"""</?\p{L}\w*/?>|^<\p{L}\w*$|^[\w-]+="[^"]*\"""",  # markup
             r"^@\W@$|^[:;]-?[()DP]$",  # the ISI tokenizer's @-@; an emoticon
-            rf"(?:\p{{L}}\.){{2,}}(?!{_LETTER})|(?i:{_ABBREVIATION})\.(?![.\p{{Ll}}])",
+            rf"(?:\p{{L}}\.){{2,8}}(?!{_LETTER})|(?i:{_ABBREVIATION})\.(?![.\p{{Ll}}])",
             r"^(?!I)\p{Lu}\.$",  # an initial
-            r"^[-−]\d+(?:[.,]\d+)*(?!\p{L})",  # a negative number
+            r"(?<=^|[(\[=$<>~])(?:[-−]\.?|\.)\d+(?:[.,]\d+)*",  # -5  .05
+            r"^['’]\d0s\b",  # '90s
             _CLITIC,
             r"(?i:can(?=not\b))",
             rf"{_LETTER}(?:(?!{_CLITIC}){_LETTER}|(?:{_JOINER}){_LETTER})*",

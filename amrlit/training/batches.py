@@ -117,6 +117,7 @@ class Batches:
         It parses with its dropout on, or it would make too few mistakes on what it has learned.
         """
         rate, system = self.exploration if self.epoch() else 0, self.model.tables.system
+        known = self.model.tables.inventory.numbers
         for start in range(0, len(groups), _EXPLORED_TOGETHER):
             some = groups[start : start + _EXPLORED_TOGETHER]
             picked = [d for group in some for d in group if rate and chance.random() < rate]
@@ -124,7 +125,7 @@ class Batches:
             parses = decode([self.model], [d.sentence for d in picked]) if picked else []
             for gold, parse in zip(picked, parses, strict=True):
                 taken = parse.machine.actions()
-                explored[id(gold)] = Derivation(
-                    gold.sentence, taken, corrections(system, gold, taken)
-                )
+                # A node in another place may want an arc in a direction that training never had.
+                best = [a if a in known else None for a in corrections(system, gold, taken)]
+                explored[id(gold)] = Derivation(gold.sentence, taken, best)
             yield from ([explored.get(id(d), d) for d in group] for group in some)

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
+import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 import amrlit
+from amrlit.graph.reader import Entry
 
 _SHARED_CODE = ("graph", "text", "compact", "corpus", "metrics", "transition", "align")
 _SOURCES = (".py", ".txt", ".yaml", ".json", ".so", ".pyd")
@@ -42,6 +44,17 @@ def files_digest(files: Iterable[Path]) -> str:
         with path.open("rb") as file:
             hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
     return digest(hashes)
+
+
+def named_files_digest(settings: Iterable[Any]) -> str:
+    """A hash of the files, and of the files directly in the folders, that some settings name."""
+    paths = [Path(value) for value in settings if isinstance(value, str) and os.path.exists(value)]
+    inside = (sorted(path.iterdir()) if path.is_dir() else [path] for path in paths)
+    return files_digest(file for files in inside for file in files if file.is_file())
+
+
+def entries_digest(entries: Sequence[Entry]) -> str:
+    return digest([(entry.block.comments, entry.block.lines) for entry in entries])
 
 
 def cached(folder: Path | None, name: str, compute: Callable[[], Any]) -> Any:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pytorch_lightning as pl
+import torch
 from torch.utils.data import DataLoader
 
 from amrlit.align.aligner import Aligner, Example
@@ -14,13 +15,12 @@ from amrlit.align.given import examples_for
 from amrlit.corpus.splits import Splits
 from amrlit.errors import AmrlitError
 from amrlit.graph.alignment import Alignment, Span
-from amrlit.graph.reader import Entry
 from amrlit.model.contextual import Encoder
 from amrlit.parser.model import Tables
 from amrlit.parser.vocabulary import tagged
-from amrlit.text.tokenizer import tokenize
+from amrlit.text.raw import from_text
 from amrlit.training.batches import Batches
-from amrlit.training.cache import cached, code_digest, digest
+from amrlit.training.cache import cached, code_digest, digest, entries_digest
 from amrlit.transition.actions import Action, Kind
 from amrlit.transition.inventory import Derivation
 from amrlit.transition.report import run_oracle, summarise
@@ -55,6 +55,7 @@ class AmrData(pl.LightningDataModule):
         feeding: Feeding,
         cache: Path | None = None,
         aligner_settings: Any = None,
+        device: torch.device | None = None,
     ) -> None:
         super().__init__()
         self.dev, self.feeding = splits.dev, feeding
@@ -78,9 +79,11 @@ class AmrData(pl.LightningDataModule):
         self.tables = start.extended(self.derivations, [e.graph for e in splits.train], splits.name)
         if isinstance(encoder := start.vocabulary.vectors, Encoder):
             log.info("Encoding the training and dev sentences")
+            encoder.network.to(device)
             encoder.remember(
-                [e.sentence for e in examples] + [tokenize(e.text) for e in splits.dev]
+                [e.sentence for e in examples] + [from_text(e.text) for e in splits.dev]
             )
+            encoder.network.cpu()
 
     def train_dataloader(self) -> Batches:
         trainer: Any = self.trainer
@@ -106,10 +109,6 @@ class AmrData(pl.LightningDataModule):
     def transfer_batch_to_device(self, batch: Any, device: Any, dataloader_idx: int) -> Any:
         """The network moves each array when it needs it."""
         return batch
-
-
-def entries_digest(entries: Sequence[Entry]) -> str:
-    return digest([(entry.block.comments, entry.block.lines) for entry in entries])
 
 
 def _align(aligner: Aligner, examples: Sequence[Example]) -> list[Sequence[Span | None]]:

@@ -75,7 +75,7 @@ class AmrModule(pl.LightningModule):
     def training_step(self, batch: Batch, index: int) -> Tensor:
         logits = self.network(self.network.begin(batch.tokens), batch.segment)
         loss = functional.cross_entropy(logits, indices(batch.gold, logits), reduction="sum")
-        gained = (loss.detach(), len(batch.gold), batch.words)
+        gained: tuple[Any, ...] = (loss.detach(), len(batch.gold), batch.words)
         self._totals = [total + more for total, more in zip(self._totals, gained, strict=True)]
         return loss / _STEPS_A_BATCH
 

@@ -13,7 +13,6 @@ from amrlit import SHIPPED
 from amrlit.compact.partial import Constraints
 from amrlit.corpus import lexicons
 from amrlit.corpus.splits import Splits
-from amrlit.errors import AmrlitError
 from amrlit.metrics.smatch import corpus_smatch
 from amrlit.model.sizes import Sizes
 from amrlit.parser.folder import load_model, save_model
@@ -21,9 +20,10 @@ from amrlit.parser.model import Model, Tables
 from amrlit.parser.parser import Parser
 from amrlit.parser.vocabulary import Vocabulary
 from amrlit.training.adapt import grown_network
-from amrlit.training.cache import digest, files_digest
-from amrlit.training.data import AmrData, Feeding, entries_digest
+from amrlit.training.cache import digest, named_files_digest
+from amrlit.training.data import AmrData, Feeding
 from amrlit.training.module import AmrModule, Optimiser
+from amrlit.training.record import RECORD, is_finished, make_record
 from amrlit.training.results import METRICS, evaluate, show_sample, show_scores, write_json
 from amrlit.training.settings import build, call, checked, refuse_unknown
 from amrlit.training.tracking import Tracker
@@ -33,10 +33,6 @@ from amrlit.transition.inventory import Inventory
 from amrlit.transition.systems import System
 
 log = logging.getLogger(__name__)
-
-_RECORD = "run.json"
-_MAY_CHANGE = ("trainer", "logger", "cache", "threads", "patience", "test")
-"""Settings that a resumed run may change."""
 
 
 def run(config: dict[str, Any], folder: Path, choices: dict[str, str]) -> dict[str, Any]:
@@ -69,12 +65,8 @@ def _run(
     splits: Splits = build("dataset", config["dataset"]).load(
         getattr(aligner, "reads_files", False)
     )
-    record = {
-        "config": config,
-        "choices": choices,
-        "data": entries_digest([*splits.train, *splits.dev, *splits.test]),
-    }
-    if _finished(record, folder):
+    record = make_record(config, choices, splits)
+    if is_finished(record, folder):
         log.info("This run has already finished in %s", folder)
         metrics = json.loads((folder / METRICS).read_bytes())
         show_scores(metrics, folder)
@@ -89,13 +81,14 @@ def _run(
         feeding,
         config["cache"] and Path(config["cache"]),
         _aligner_settings(config["aligner"], aligner),
+        trainer.strategy.root_device,
     )
     torch.manual_seed(feeding.seed)
     network = grown_network(start, data.tables) if start else data.tables.network(sizes)
     module = AmrModule(data.tables, network, optimiser, feeding.seed)
     if trainer.is_global_zero:
         (folder / METRICS).unlink(missing_ok=True)
-        write_json(folder / _RECORD, record)
+        write_json(folder / RECORD, record)
     checkpoint = folder / CHECKPOINT
     trainer.fit(module, datamodule=data, ckpt_path=checkpoint if checkpoint.exists() else None)
     if not trainer.is_global_zero:
@@ -103,7 +96,7 @@ def _run(
 
     network = module.best if module.curve else module.average
     save_model(Model(data.tables, network), folder / "model")
-    parser = Parser([load_model(folder / "model")])
+    parser = Parser([load_model(folder / "model", str(trainer.strategy.root_device))])
     metrics = _training_metrics(module.curve, data)
     for split in ("dev", "test") if with_test else ("dev",):
         entries = getattr(splits, split)
@@ -120,30 +113,9 @@ def _run(
     return metrics
 
 
-def _finished(record: dict[str, Any], folder: Path) -> bool:
-    """Whether `folder` holds this very run, finished. Another run's folder is refused."""
-    if not (folder / _RECORD).exists():
-        return False
-    earlier = json.loads((folder / _RECORD).read_bytes())
-    then, now = earlier["config"], record["config"]
-    changed = [key for key in now if key not in _MAY_CHANGE and now[key] != then.get(key)]
-    changed += ["data"] * (earlier["data"] != record["data"])
-    if changed and any((folder / name).exists() for name in (CHECKPOINT, METRICS)):
-        raise AmrlitError(
-            f"{folder} holds a run with other settings for {', '.join(changed)}. "
-            "Name another folder in hydra.run.dir or hydra.sweep.dir, or delete this one."
-        )
-    same = all(now[key] == then.get(key) for key in ("trainer", "patience", "test"))
-    return same and (folder / METRICS).exists()
-
-
 def _aligner_settings(settings: dict[str, Any], aligner: object) -> Any:
     """Its config, the content of any file that the config names, and the system if it uses one."""
-    named = [
-        Path(value) for value in settings.values() if isinstance(value, str) and len(value) < 256
-    ]
-    files = files_digest(path for path in named if path.is_file())
-    return digest(settings, files, getattr(aligner, "system", None))
+    return digest(settings, named_files_digest(settings.values()), getattr(aligner, "system", None))
 
 
 def _starting_model(name: str | None) -> Model | None:

@@ -126,7 +126,8 @@ class Inventory:
         count as absent from the table (4.2), unless UNK could not stand in: a sign, a constant.
         """
         key = front_key(machine)
-        if key not in unseen or not is_wordlike(key) or (label and label.label[0] == ":"):
+        hidden = key in unseen and is_wordlike(key) and PRED_UNK in self.numbers
+        if not hidden or (label and label.label[0] == ":"):
             return self.offered(machine), label
         return self._offers(machine, seen=False), label and as_unseen(label)
 

@@ -18,7 +18,7 @@ from amrlit.transition.actions import (
     Kind,
 )
 from amrlit.transition.gold import GoldArcs, spell
-from amrlit.transition.machine import END, ROOT_ITEM, WORD, Cell, Function, Item, Machine, merged
+from amrlit.transition.machine import DEPENDENT, END, ROOT_ITEM, WORD, Cell, Item, Machine, merged
 
 _BUILDING = (Kind.PRED, Kind.ENTITY, Kind.GEN)
 
@@ -77,14 +77,19 @@ class Liu(Machine):
         """[S, D, b0|B] -> [S, D, c|b0|B]"""
         self.buffer = Cell(self._invoke(action), self.buffer)
 
-    def _arc(self, action: Action) -> None:
-        """LEFT and RIGHT. Both ends are updated."""
+    def _left(self, action: Action) -> None:
+        """An arc from b0 to s0. Both ends are updated."""
         assert self.stack
-        step = 1 if action.kind == Kind.RIGHT else -1
-        parent, child = (self.stack.item, self.buffer.item)[::step]
-        dependent = Item(child.span, child.node, (Function.DEPENDENT, child, parent, action))
-        top, front = (self._link(parent, child, action), dependent)[::step]
-        self.stack, self.buffer = Cell(top, self.stack.below), Cell(front, self.buffer.below)
+        top, front = self.stack.item, self.buffer.item
+        self.stack = Cell(_as_child(top, front, action), self.stack.below)
+        self.buffer = Cell(self._link(front, top, action), self.buffer.below)
+
+    def _right(self, action: Action) -> None:
+        """An arc from s0 to b0. Both ends are updated."""
+        assert self.stack
+        top, front = self.stack.item, self.buffer.item
+        self.stack = Cell(self._link(top, front, action), self.stack.below)
+        self.buffer = Cell(_as_child(front, top, action), self.buffer.below)
 
     def _cache(self, action: Action) -> None:
         """[S|s0, D, B] -> [S, s0|D, B]"""
@@ -104,8 +109,8 @@ class Liu(Machine):
         Kind.PRED: Machine._pred,
         Kind.ENTITY: Machine._entity,
         Kind.GEN: _new,
-        Kind.LEFT: _arc,
-        Kind.RIGHT: _arc,
+        Kind.LEFT: _left,
+        Kind.RIGHT: _right,
         Kind.CACHE: _cache,
         Kind.SHIFT: _shift,
         Kind.REDUCE: Machine._reduce,
@@ -128,6 +133,10 @@ class Liu(Machine):
             token = end
         actions += [DROP] * (length - token) + [ROOT_NODE]
         return actions + _link_front(gold, stack, len(graph.nodes))
+
+
+def _as_child(child: Item, parent: Item, action: Action) -> Item:
+    return Item(child.span, child.node, (DEPENDENT, child, parent, action))
 
 
 def _link_front(gold: GoldArcs, stack: list[int], front: int) -> list[Action]:

@@ -4,6 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from amrlit.compact.compress import CompactGraph
@@ -29,6 +30,8 @@ class Function(IntEnum):
     LABEL = 2
     DEPENDENT = 3
 
+
+RELATION, MERGED, LABEL, DEPENDENT = Function  # looking up a member costs a tenth of an action
 
 Recipe = tuple[Function, "Item | None", "Item | None", Action | None]
 
@@ -85,7 +88,7 @@ class Machine(ABC):
         end = len(sentence)
         buffer = Cell(Item(Span(end, end), END, None, first_row + end), None)
         for token in reversed(range(end)):
-            buffer = Cell(Item(Span(token, token + 1), WORD, None, first_row + token), buffer)
+            buffer = Cell(Item(_token_span(token), WORD, None, first_row + token), buffer)
         self.buffer: Any = buffer
         self.generated = 0  # nodes that the front's words have invoked
         self.budget = 30 * end + 50
@@ -141,10 +144,9 @@ class Machine(ABC):
 
     def barred(self) -> list[Action]:
         """The arcs behind open gates that would repeat a triple."""
-        if not self.gates & Gate.ARCS:
+        if not (self.gates & Gate.ARCS and self.stack):
             return []
-        top, front = self.pair()
-        graph = self.graph
+        top, front, graph = self.stack.item.node, self.buffer.item.node, self.graph
         if not (graph.linked[top] >> front & 1 or graph.terminal[top] or graph.terminal[front]):
             return []
         return [Action(Kind.LEFT, role) for role in graph.repeated_roles(front, top)] + [
@@ -196,7 +198,7 @@ class Machine(ABC):
 
     def _label_front(self, node: int, action: Action) -> None:
         front = self.buffer.item
-        item = Item(front.span, node, (Function.LABEL, front, None, action))
+        item = Item(front.span, node, (LABEL, front, None, action))
         self.buffer = Cell(item, self.buffer.below)
         self.generated = 0
 
@@ -205,7 +207,7 @@ class Machine(ABC):
         span = self.buffer.item.span
         self.generated += 1
         node = self.graph.add_node(label_fragment(action.label), span)
-        return Item(span, node, (Function.LABEL, None, self.buffer.item, action))
+        return Item(span, node, (LABEL, None, self.buffer.item, action))
 
     def _link(self, parent: Item, child: Item, action: Action) -> Item:
         """Add an arc, and return the parent as equation 3 updates it."""
@@ -213,10 +215,15 @@ class Machine(ABC):
             self.graph.root = child.node
         else:
             self.graph.add_arc(Arc(parent.node, action.label, child.node))
-        return Item(parent.span, parent.node, (Function.RELATION, parent, child, action))
+        return Item(parent.span, parent.node, (RELATION, parent, child, action))
+
+
+@cache
+def _token_span(token: int) -> Span:
+    return Span(token, token + 1)
 
 
 def merged(first: Item, second: Item) -> Item:
     """Two neighbouring spans as one (equation 4)."""
     span = Span(first.span.start, second.span.end)
-    return Item(span, WORD, (Function.MERGE, first, second, None))
+    return Item(span, WORD, (MERGED, first, second, None))

@@ -86,7 +86,7 @@ class Tape:
         for stack, cell in enumerate(machine.stacks()):
             steps.append((cell.row or self._push(cell, self._stacks[stack])) if cell else 0)
         steps += (machine.buffer.item.span[0] - top.item.span[0] if top else 0, gates)
-        if gates & Gate.ARCS:
+        if gates & Gate.ARCS and machine.barred():
             for action in self.inventory.barred(machine):
                 self._barred += (len(self._offers), action)
         if offers is None:

@@ -111,6 +111,15 @@ def test_wiki_comes_from_the_table_else_it_is_a_minus_and_without_a_table_there_
     assert line("Paris", learn_wiki([])) == '(c / city :name (n / name :op1 "Paris"))'
 
 
+def test_a_name_that_is_not_compressed_gets_its_wiki_too():
+    graph = '(c / city :wiki "Paris" :name (n / name :op1 "Paris" :mod (o / old)))'
+    built = restore(
+        compressed("old Paris", graph)[1],
+        wiki=learn_wiki([parse_graph('(c / city :wiki "Paris" :name (n / name :op1 "Paris"))')]),
+    )
+    assert smatch(built.graph, parse_graph(graph)).f1 == 1
+
+
 def loose_nodes(*labels):
     graph = PartialGraph(Constraints(), len(labels))
     for token, label in enumerate(labels):

@@ -20,6 +20,7 @@ from amrlit.text.tokenizer import tokenize
             "See http://a.org/~me?x=1 , or mail a.b@c.org .",
         ),
         ("ERK1/2, PI3K/AKT and HIF-1α-induced", "ERK1/2 , PI3K / AKT and HIF-1α - induced"),
+        ("At -20C (-3.5kg), p<.05 in the '90s", "At -20 C ( -3.5 kg ) , p < .05 in the '90s"),
         ("J. Smith chose plan B.", "J. Smith chose plan B ."),
         ("From 1990-1995 until 2002-01-05", "From 1990 - 1995 until 2002-01-05"),
         ("nai\u0308ve हिन्दी 👩‍🚀 :)", "nai\u0308ve हिन्दी 👩‍🚀 :)"),

@@ -118,6 +118,10 @@ def test_another_runs_folder_is_refused(tiny, plain):
     before = learned(plain)
     with pytest.raises(AmrlitError, match="other settings for seed"):
         train(plain, *tiny, "seed=7")
+    with pytest.raises(AmrlitError, match=r"trainer\.precision"):
+        train(plain, *tiny, "trainer.precision=bf16-mixed")
+    with pytest.raises(AmrlitError, match="may only rise"):
+        train(plain, *tiny, "trainer.max_epochs=0")
     assert learned(plain) == before
 
 

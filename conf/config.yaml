@@ -28,6 +28,13 @@ hydra:
     subdir: ${job_name:${hydra.overrides.task}}
   job:
     name: train
+  callbacks:
+    sweep:
+      _target_: amrlit.training.main.Sweep
+  hydra_logging:
+    handlers:
+      console:
+        stream: ext://sys.stderr
   job_logging:
     formatters:
       simple:

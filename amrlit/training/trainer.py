@@ -1,7 +1,9 @@
 """Lightning's Trainer, set up so that a run that is killed resumes and ends as it would have."""
 
 import logging
+import signal
 import sys
+import threading
 import warnings
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,8 @@ from amrlit.errors import AmrlitError
 from amrlit.training.devices import distribution
 from amrlit.training.settings import build, call, checked
 
+log = logging.getLogger(__name__)
+
 CHECKPOINT = "last.ckpt"
 
 _HARMLESS = (
@@ -29,11 +33,14 @@ _HARMLESS = (
 
 def make_trainer(config: dict[str, Any], folder: Path) -> pl.Trainer:
     _quieten()
+    if (folder / CHECKPOINT).exists():
+        log.info("Resuming from %s", folder / CHECKPOINT)
     arguments = distribution(config["trainer"])
     bar = arguments.get("enable_progress_bar", sys.stderr.isatty())
     bar = checked("trainer.enable_progress_bar", bool, bar)
     callbacks = [
         _Process(checked("threads", int, config["threads"])),
+        _Termination(),
         _Patience(checked("patience", int, config["patience"])),
         _Bar() if bar else _Lines(),
         ModelCheckpoint(folder, "last", enable_version_counter=False, save_on_train_epoch_end=True),
@@ -69,6 +76,21 @@ class _Process(pl.Callback):
     def setup(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
         _quieten()
         torch.set_num_threads(self.threads)
+
+
+class _Termination(pl.Callback):
+    """Takes SIGTERM back from Lightning, as a run may die at any moment and still resume.
+
+    Lightning's handler ends the process with status 0. Among several processes it also broadcasts,
+    which can fail a job in the moment that submitit requeues it.
+    """
+
+    def setup(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
+        self.handler = signal.getsignal(signal.SIGTERM)
+
+    def on_train_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
+        if self.handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, self.handler)
 
 
 class _Patience(pl.Callback):

@@ -2,6 +2,9 @@
 
 import json
 import os
+import pickle
+import shlex
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +12,10 @@ from pathlib import Path
 
 import pytest
 
+from amrlit.errors import AmrlitError
 from amrlit.graph.reader import read_corpus
 from amrlit.training.cache import cached
-from amrlit.training.devices import claim_gpu
+from amrlit.training.devices import claim_gpu, distribution, is_first_process, own_devices
 from tests.runs import SMALL, configure, tiny_dataset
 
 TRAIN = Path(__file__).parents[2] / "train.py"
@@ -66,7 +70,11 @@ def test_a_plug_in_sweeps_aligns_once_and_a_failed_job_loses_nothing(tmp_path, p
     sweep = [*small(tmp_path), "aligner=first", "-m", "aligner.fail=true,false", "seed=1,2"]
     first = command(tmp_path, *sweep)
     assert first.returncode == 1
-    assert "must give each node None or a span" in first.stderr
+    *_, cause, heading, one, other = first.stderr.splitlines()
+    assert "must give each node None or a span" in cause
+    assert heading == "Failed:"
+    assert "fail=True,seed=1" in one
+    assert "fail=True,seed=2" in other
     assert "Traceback" not in first.stderr
     finished = sorted(tmp_path.glob("outputs/sweep-*/*/metrics.json"))
     assert len(finished) == 2
@@ -78,6 +86,7 @@ def test_a_plug_in_sweeps_aligns_once_and_a_failed_job_loses_nothing(tmp_path, p
     (plug_in / "__init__.py").write_text(PLUG_IN.replace("999", "1"))
     again = command(tmp_path, *sweep, module="train")
     assert again.returncode == 0, again.stderr
+    assert again.stdout.endswith(f"amrlit report {finished[0].parents[1].relative_to(tmp_path)}\n")
     assert len(list(tmp_path.glob("outputs/sweep-*/*/metrics.json"))) == 4
     assert finished[0].stat().st_mtime_ns == kept
     assert (tmp_path / "calls.txt").read_text() == "xxxxx"  # its changed code is not in the cache
@@ -110,7 +119,12 @@ def test_two_processes_under_joblib_score_as_one_device_does(tmp_path):
 
 @pytest.mark.parametrize(
     ("argument", "message"),
-    [("alinger=jamr", "alinger"), ("aligner=hybird", "hybrid"), ("dataset=2017", "LDC2017T10")],
+    [
+        ("alinger=jamr", "alinger"),
+        ("aligner=hybird", "hybrid"),
+        ("dataset=2017", "LDC2017T10"),
+        ("hydra/launcher=submitit_slurm", "needs --multirun"),
+    ],
 )
 def test_a_mistake_on_the_command_line_gives_no_traceback(tmp_path, monkeypatch, argument, message):
     monkeypatch.setenv("AMRLIT_DATA", str(tmp_path))
@@ -118,6 +132,105 @@ def test_a_mistake_on_the_command_line_gives_no_traceback(tmp_path, monkeypatch,
     assert result.returncode == 1
     assert message in result.stderr
     assert "Traceback" not in result.stderr
+    assert "Error executing job" not in result.stderr
+
+
+@pytest.fixture
+def slurm(tmp_path, monkeypatch):
+    """Stand-ins for Slurm's commands, which run a batch script here as job 7."""
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    scripts = {
+        "sbatch": 'SLURM_JOB_ID=7 bash "$1" > job.log 2>&1 &\necho Submitted batch job 7',
+        "srun": 'shift 5; exec "$@"',  # past --unbuffered --output FILE --error FILE
+        "sacct": "",
+    }
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    return folder
+
+
+def test_a_submitted_job_may_be_requeued_and_its_failure_comes_back(tmp_path, slurm):
+    result = command(tmp_path, "-m", "hydra/launcher=submitit_slurm", "patience=???")
+    assert result.returncode == 1
+    assert "error: Missing mandatory value: patience" in result.stderr
+    [log] = tmp_path.glob("outputs/sweep-*/patience=*/train.log")
+    assert "Missing mandatory value" in log.read_text()
+    [submitted] = tmp_path.glob("outputs/sweep-*/.submitit/7/7_submitted.pkl")
+    assert pickle.loads(submitted.read_bytes())._timeout_countdown > 0
+
+
+def test_a_job_that_slurm_refuses_gives_its_reason(tmp_path, slurm):
+    (slurm / "sbatch").write_text("#!/bin/sh\necho invalid partition >&2; exit 1\n")
+    result = command(tmp_path, "-m", "hydra/launcher=submitit_slurm")
+    assert result.returncode == 1
+    assert "invalid partition" in result.stderr.rpartition("error: a job")[2]
+    assert "Traceback" not in result.stderr
+
+
+def test_ctrl_c_is_quiet_and_says_how_to_resume_and_sigterm_is_no_success(tmp_path):
+    def stop(number, *arguments):
+        """The status, the number of the second epoch trained, and all that follows the signal."""
+        endless = [*small(tmp_path), "trainer.max_epochs=999", "patience=999", *arguments]
+        with subprocess.Popen(
+            [sys.executable, TRAIN, *endless], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+        ) as process:
+            epochs = (line for line in process.stderr if line.startswith("Epoch"))
+            _, second = next(epochs), next(epochs)
+            process.send_signal(number)
+            rest = process.stderr.read()
+        return process.returncode, int(second.split()[1].rstrip(":")), rest
+
+    status, _, said = stop(signal.SIGINT)
+    assert status == 130
+    assert "Traceback" not in said
+    status, epoch, _ = stop(signal.SIGTERM, shlex.split(said.splitlines()[-1])[-1])
+    assert epoch > 2
+    assert status == -signal.SIGTERM
+
+
+SRUN = {"SLURM_NTASKS": "2", "SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "1"}
+
+
+@pytest.mark.parametrize(
+    ("environment", "arguments", "message"),
+    [
+        ({}, {"num_nodes": 2}, "needs a process for each device"),
+        ({}, {"devices": "two"}, "give a count"),
+        (SRUN, {"devices": 1}, "2 processes were started"),
+        (SRUN, {"devices": "2"}, "--ntasks-per-node=2"),
+        ({"SUBMITIT_LOCAL_NTASKS": "2"}, {"devices": 2}, "submitit_local"),
+    ],
+)
+def test_processes_that_could_not_meet_are_refused(monkeypatch, environment, arguments, message):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    with pytest.raises(AmrlitError, match=message):
+        distribution(arguments)
+
+
+def test_srun_starts_the_processes_but_a_batch_script_alone_does_not(monkeypatch):
+    for name, value in (SRUN | {"SLURM_NTASKS_PER_NODE": "2"}).items():
+        monkeypatch.setenv(name, value)
+    assert distribution({"devices": 2})["strategy"] == "ddp"
+    assert not is_first_process()
+    monkeypatch.delenv("SLURM_STEP_NUM_TASKS")
+    assert distribution({"devices": 2})["strategy"] == "ddp_spawn"
+    assert is_first_process()
+
+
+def test_parallel_jobs_with_two_gpus_each_do_not_overlap(tmp_path, monkeypatch):
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 5)
+    arguments = {"devices": 2}
+    with own_devices(arguments, tmp_path):
+        assert distribution(arguments)["devices"] == [0, 1]
+        with own_devices(arguments, tmp_path):
+            assert distribution(arguments)["devices"] == [2, 3]
+    with own_devices(arguments | {"accelerator": "cpu"}, tmp_path):
+        assert distribution(arguments)["devices"] == 2
+    assert arguments == {"devices": 2}
 
 
 def test_table_4_has_six_different_rows():

@@ -31,7 +31,7 @@ from amrlit.text.tokenizer import tokenize
 CORPORA = ("little_prince", "bio", "wiser", "qald9", "starter")
 MARKUP = re.compile(r"</?(?:i|p|sup|sub|bold|xref|label|graphic|fig|caption)\b[^<>]*>")
 DEV_GRAPHS = 80  # of each corpus, for choosing the epoch
-EXAMPLES = 12_000
+EXAMPLES = 10_000
 SHORTEST_EXAMPLE = 8
 
 
@@ -110,7 +110,7 @@ def build(folder: Path, wordnet: Path) -> Path:
         "model=fast",
         "dataset.name=free+starter+wordnet",
         "model.batch_size=32",
-        "trainer.max_epochs=7",
+        "trainer.max_epochs=5",
     ]
     student = train(folder / "student", [gold, silver], *both)
     last = [

@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 import amrlit
+from amrlit.errors import AmrlitError
 from amrlit.graph.reader import Entry
 
 _SHARED_CODE = ("graph", "text", "compact", "corpus", "metrics", "transition", "align")
@@ -61,7 +62,10 @@ def cached(folder: Path | None, name: str, compute: Callable[[], Any]) -> Any:
     """The JSON value under `name`. One job computes it, while any others wait and then read it."""
     if folder is None:
         return compute()
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AmrlitError(f"cache={folder}: {error.strerror}. Name another, or null.") from None
     path = folder / f"{name}.json"
     with FileLock(path.with_suffix(".lock")):
         try:

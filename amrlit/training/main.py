@@ -60,6 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Hydra wants the overrides side by side, with no flag such as -m between them.
     sys.argv[1:] = sorted(overrides, key=lambda o: o[:1] == "-" or not ("=" in o or o[:1] == "~"))
     try:
+        sys.argv[1:1] = for_adapting(overrides)
         hydra.main("pkg://amrlit.conf", "config", version_base="1.3")(job)()
     except (AmrlitError, HydraException, OmegaConfBaseException) as error:
         cause = str(error).partition("\n\nConfig search path")[0].strip()
@@ -165,6 +166,21 @@ def repair(argument: str) -> str:
     if key == "dataset":
         return "dataset=" + ",".join(f"'{v}'" if v.isdigit() else v for v in values.split(","))
     return f"++{argument}" if key.startswith("trainer.") else argument
+
+
+def for_adapting(overrides: Sequence[str]) -> list[str]:
+    """What `adapt=` implies. Settings that the starting model would overrule are refused.
+
+    >>> for_adapting(["adapt=shipped", "seed=2"])
+    ['model=fast']
+    """
+    given = dict(override.lstrip("+").partition("=")[::2] for override in overrides)
+    if given.get("adapt", "null") == "null":
+        return []
+    for key in given:
+        if re.match(r"(transition|compact|pos|ablation|(model\.)?(vectors|sizes|copying))\b", key):
+            raise AmrlitError(f"{key} cannot change with adapt=: the starting model fixes it.")
+    return [] if "model" in given else ["model=fast"]
 
 
 def job_name(overrides: Sequence[str]) -> str:

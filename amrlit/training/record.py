@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from amrlit import SHIPPED
 from amrlit.corpus.splits import Splits
 from amrlit.errors import AmrlitError
 from amrlit.training.cache import digest, entries_digest, named_files_digest
@@ -23,7 +24,11 @@ _CARRY_ON = (
 
 def make_record(config: dict[str, Any], choices: dict[str, str], splits: Splits) -> dict[str, Any]:
     """`data` covers the corpus, and any vectors or starting model that the config names."""
-    named = [config["adapt"], *config["vectors"].values(), *config["model"]["vectors"].values()]
+    named = [
+        str(SHIPPED) if config["adapt"] == "shipped" else config["adapt"],
+        *config["vectors"].values(),
+        *config["model"]["vectors"].values(),
+    ]
     corpus = entries_digest([*splits.train, *splits.dev, *splits.test])
     return {"config": config, "choices": choices, "data": digest(corpus, named_files_digest(named))}
 
@@ -40,7 +45,7 @@ def is_finished(record: dict[str, Any], folder: Path) -> bool:
         key for key in then | now if now.get(key) != then.get(key) and key not in _CHANGE_NOTHING
     ]
     clashes = [key for key in changed if key not in _CARRY_ON]
-    epochs = [settings.get("trainer.max_epochs") for settings in (now, then)]
+    epochs: list[Any] = [settings.get("trainer.max_epochs") for settings in (now, then)]
     if all(isinstance(count, int) for count in epochs) and 0 <= epochs[0] < epochs[1]:
         clashes.append("trainer.max_epochs, which may only rise")
     if clashes:

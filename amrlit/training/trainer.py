@@ -36,6 +36,10 @@ def make_trainer(config: dict[str, Any], folder: Path) -> pl.Trainer:
     if (folder / CHECKPOINT).exists():
         log.info("Resuming from %s", folder / CHECKPOINT)
     arguments = distribution(config["trainer"])
+    if "gradient_clip_val" in arguments:
+        raise AmrlitError("trainer.gradient_clip_val: set model.optimiser.clip instead.")
+    if str(arguments.get("precision")) == "16-true":
+        raise AmrlitError("trainer.precision=16-true is too narrow: use 16-mixed or bf16-mixed.")
     bar = arguments.get("enable_progress_bar", sys.stderr.isatty())
     bar = checked("trainer.enable_progress_bar", bool, bar)
     callbacks = [

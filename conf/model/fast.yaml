@@ -8,19 +8,19 @@ model:
     word: 32
     tag: 0
     affix: 32
-    item: 160
+    item: 128
     context_layers: 2
     label: 32
     action: 24
     window: 2
-    state: 192
+    state: 128
     dropout: 0.2
     token_dropout: 0.2
     word_dropout: 0.2
   vectors:  # what vectors=auto means
     _target_: amrlit.text.vectors.hub_vectors
     name: sentence-transformers/all-MiniLM-L6-v2
-    size: 200
+    size: 160
   copying: true
   exploration: 0.8  # the share of sentences on which it follows its own actions
   batch_size: 16

@@ -16,6 +16,7 @@ from amrlit.errors import AmrlitError
 from amrlit.graph.reader import read_corpus
 from amrlit.training.cache import cached
 from amrlit.training.devices import claim_gpu, distribution, is_first_process, own_devices
+from amrlit.training.main import for_adapting
 from tests.runs import SMALL, configure, tiny_dataset
 
 TRAIN = Path(__file__).parents[2] / "train.py"
@@ -231,6 +232,11 @@ def test_parallel_jobs_with_two_gpus_each_do_not_overlap(tmp_path, monkeypatch):
     with own_devices(arguments | {"accelerator": "cpu"}, tmp_path):
         assert distribution(arguments)["devices"] == 2
     assert arguments == {"devices": 2}
+
+
+def test_adapting_refuses_what_the_starting_model_fixes():
+    with pytest.raises(AmrlitError, match=r"model\.sizes\.item cannot change"):
+        for_adapting(["adapt=shipped", "model.sizes.item=8"])
 
 
 def test_table_4_has_six_different_rows():

@@ -57,7 +57,7 @@ class Row:
 def settings(job: Job) -> dict[str, str]:
     """Whatever, beside the seed, can change a job's scores, written as on the command line."""
     config = {key: value for key, value in job.config.items() if not _INCIDENTAL.fullmatch(key)}
-    if isinstance(config.get("trainer.devices"), list):  # a sweep gives each job its own GPU
+    if isinstance(config.get("trainer.devices"), list):  # which devices they were changes no score
         config["trainer.devices"] = len(config["trainer.devices"])
     return {key: _written(value) for key, value in config.items()}
 

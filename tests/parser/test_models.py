@@ -12,6 +12,7 @@ from amrlit.corpus.datasets import read_source
 from amrlit.errors import AmrlitError
 from amrlit.graph.reader import parse_graph
 from amrlit.graph.writer import format_graph
+from amrlit.metrics.smatch import corpus_smatch
 from amrlit.model.sizes import Sizes
 from amrlit.parser.folder import load_model, save_model
 from amrlit.parser.model import Model
@@ -110,3 +111,9 @@ def test_a_config_cannot_name_code(model_folder, tmp_path):
     (folder / "config.json").write_text(json.dumps({**config, "tagger": "os.system"}))
     with pytest.raises(AmrlitError, match="damaged"):
         load_model(folder)
+
+
+def test_a_folder_of_format_1_opens_and_parses_what_it_learned():
+    entries = read_source("starter:train")[:4]
+    parses = amrlit.load(Path(__file__).parent / "format-1").parse([e.text for e in entries])
+    assert corpus_smatch([p.amr for p in parses], [e.graph for e in entries]).f1 == 1

@@ -4,7 +4,7 @@
 
 1. The training splits of the free corpora and the starter corpus are evened out and pooled.
 2. A teacher, `model=accurate`, learns from them, and parses WordNet's example sentences.
-3. `model=fast` learns from both, and then for a few epochs from the pooled corpora alone.
+3. `model=fast` learns from both, and then from the pooled corpora alone.
 
 A finished step is not done again, so the script can be stopped and restarted.
 """
@@ -117,7 +117,7 @@ def build(folder: Path, wordnet: Path) -> Path:
         "model=fast",
         "dataset.name=free+starter",
         "model.optimiser.learning_rate=0.0007",
-        "trainer.max_epochs=4",
+        "trainer.max_epochs=12",
     ]
     return train(folder / "final", [gold], *last, f'adapt="{student}"')
 

@@ -10,7 +10,7 @@ from typing import IO, Protocol, Self
 
 import numpy as np
 from safetensors import safe_open
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer
 
 from amrlit.errors import AmrlitError
@@ -79,7 +79,8 @@ class Vectors:
         return self.keys.encode(text, add_special_tokens=False).ids
 
     def save(self, folder: Path) -> None:
-        save_file({"table": np.ascontiguousarray(self.table)}, folder / _TABLE)
+        # safetensors' own `save_file` would make a file that only its owner can read.
+        (folder / _TABLE).write_bytes(save({"table": np.ascontiguousarray(self.table)}))
         if isinstance(self.keys, list):
             (folder / _WORDS).write_text(json.dumps(self.keys))
         else:

@@ -6,6 +6,7 @@ from hydra.utils import instantiate
 from omegaconf import OmegaConf
 
 from amrlit.corpus.datasets import DATASETS, named, read_source
+from amrlit.corpus.packaged import Starter
 from amrlit.corpus.splits import SPLITS
 from amrlit.errors import AmrlitError
 
@@ -14,7 +15,7 @@ CONF = Path(__file__).parents[2] / "conf" / "dataset"
 
 def test_the_configs_build_the_named_datasets_and_they_pickle():
     built = {path.stem: instantiate(OmegaConf.load(path)) for path in CONF.glob("*.yaml")}
-    assert pickle.loads(pickle.dumps(built)) == DATASETS
+    assert pickle.loads(pickle.dumps(built)) == DATASETS | {"starter": Starter(part=400)}
 
 
 def test_only_ldc_releases_and_own_files_are_licensed():

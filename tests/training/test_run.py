@@ -14,7 +14,7 @@ from tests.runs import tiny_dataset, train
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    return [*tiny_dataset(tmp_path_factory.mktemp("data")), "trainer.max_epochs=1"]
+    return [*tiny_dataset(tmp_path_factory.mktemp("data")), "trainer.max_epochs=1", "test=false"]
 
 
 def learned(folder):
@@ -62,7 +62,13 @@ def test_every_switch_changes_the_weights(tiny, plain, tmp_path, switch):
 
 def test_the_acyclic_switch_changes_the_weights(tiny, tmp_path):
     for value in ("on", "off"):
-        train(tmp_path / value, *tiny, "compact=off", f"compact.acyclic={value}")
+        train(
+            tmp_path / value,
+            *tiny,
+            "compact=off",
+            f"compact.acyclic={value}",
+            *tiny_dataset(tmp_path, (32, 1, 1)),
+        )
     assert learned(tmp_path / "on") != learned(tmp_path / "off")
 
 

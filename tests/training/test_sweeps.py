@@ -176,7 +176,12 @@ def test_ctrl_c_is_quiet_and_says_how_to_resume_and_sigterm_is_no_success(tmp_pa
         """The status, the number of the second epoch trained, and all that follows the signal."""
         endless = [*small(tmp_path), "trainer.max_epochs=999", "patience=999", *arguments]
         with subprocess.Popen(
-            [sys.executable, TRAIN, *endless], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+            [sys.executable, TRAIN, *endless],
+            cwd=tmp_path,
+            stderr=subprocess.PIPE,
+            text=True,
+            # A shell's background job ignores Ctrl-C, and its children would too.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
             epochs = (line for line in process.stderr if line.startswith("Epoch"))
             _, second = next(epochs), next(epochs)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.update(WANDB_MODE="offline", WANDB_ERROR_REPORTING="false")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the networks are tiny, and more threads only wait
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -7,9 +7,9 @@ import numpy as np
 from amrlit.align.aligner import Example
 from amrlit.align.ibm import Pair, posteriors
 from amrlit.align.linking import Choice, Options, choose, complete, localise
-from amrlit.align.matching import STEM, Match, Scene, find_matches, token_span
+from amrlit.align.matching import STEM, Match, Scene, find_matches
 from amrlit.compact.compress import is_non_lexical
-from amrlit.graph.alignment import Alignment
+from amrlit.graph.alignment import Alignment, token_span
 from amrlit.text.sentence import Sentence
 from amrlit.text.wordlists import word_set
 

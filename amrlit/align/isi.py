@@ -9,9 +9,9 @@ import numpy as np
 from amrlit.align.aligner import Example
 from amrlit.align.hybrid import content_tokens
 from amrlit.align.ibm import Pair, posteriors
-from amrlit.align.matching import bare_label, token_span
+from amrlit.align.matching import bare_label
 from amrlit.errors import AmrlitError
-from amrlit.graph.alignment import Alignment, Span
+from amrlit.graph.alignment import Alignment, Span, token_span
 from amrlit.graph.amr import Amr
 from amrlit.text.wordlists import word_groups, word_map
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from amrlit.align.aligner import Example
-from amrlit.graph.alignment import Alignment, Span
+from amrlit.graph.alignment import Alignment, Span, token_span
 from amrlit.graph.amr import Amr, is_inverse, strip_sense, unquote
 from amrlit.text.dates import parse_date
 from amrlit.text.sentence import Sentence, fold, lemma
@@ -49,7 +49,7 @@ class Sweep:
         return False
 
     def take_word(self, node: int, tokens: Iterable[int]) -> None:
-        self.take([node], (Span(token, token + 1) for token in tokens))
+        self.take([node], (token_span(token) for token in tokens))
 
     def join(self, node: int, neighbours: Iterable[int | None]) -> None:
         """Give a node the span of the first of these neighbours that has one."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from amrlit.compact.compress import is_non_lexical, match_fragment
 from amrlit.compact.entities import MAX_SPAN, NUMBER, Fragment, readings
-from amrlit.graph.alignment import Span
+from amrlit.graph.alignment import Span, token_span
 from amrlit.graph.amr import Amr, strip_sense, unquote
 from amrlit.text.morphology import without_negation
 from amrlit.text.sentence import Sentence, fold
@@ -127,10 +127,6 @@ def letters(text: str) -> str:
 def _is_numeric(form: str) -> bool:
     lists = ("numbers", "scales", "ordinals", "dates")
     return any(map(str.isdigit, form)) or any(form in word_map(name) for name in lists)
-
-
-def token_span(token: int) -> Span:
-    return Span(token, token + 1)
 
 
 def same_word(scene: Scene, node: int) -> Iterator[Match]:

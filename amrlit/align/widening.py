@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from amrlit.align.matching import WEAK, Match, Scene, is_abstract, token_span
+from amrlit.align.matching import WEAK, Match, Scene, is_abstract
 from amrlit.compact.compress import is_non_lexical
-from amrlit.graph.alignment import Span
+from amrlit.graph.alignment import Span, token_span
 from amrlit.text.vectors import Vectors
 from amrlit.text.wordlists import word_set
 

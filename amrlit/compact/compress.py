@@ -15,7 +15,7 @@ from amrlit.compact.entities import (
 )
 from amrlit.compact.labels import label_fragment, node_label
 from amrlit.compact.partial import Arc, Constraints, PartialGraph
-from amrlit.graph.alignment import Alignment, Span
+from amrlit.graph.alignment import Alignment, Span, token_span
 from amrlit.graph.amr import Amr, strip_sense, unquote
 from amrlit.text.sentence import Sentence
 from amrlit.text.wordlists import word_set
@@ -185,7 +185,7 @@ def _group(
         if span.end - token > 1:
             label = graph.nodes[node].label
             token = max(range(*span), key=lambda token: _likeness(label, sentence, token))
-        span = owner.get(token) or Span(token, token + 1)
+        span = owner.get(token) or token_span(token)
         member = CompactNode(node_label(graph.nodes[node]), False, span, (node,))
         groups.setdefault(span, []).append(member)
     return groups

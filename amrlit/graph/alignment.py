@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from amrlit.graph.amr import Amr
@@ -20,6 +21,12 @@ class Span(NamedTuple):
 
     start: int
     end: int
+
+
+@cache
+def token_span(token: int) -> Span:
+    """The span of one token."""
+    return Span(token, token + 1)
 
 
 @dataclass(frozen=True)

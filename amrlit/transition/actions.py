@@ -23,6 +23,10 @@ class Kind(IntEnum):
     CACHE = 10
 
 
+BUILDING = (Kind.PRED, Kind.ENTITY, Kind.GEN)
+"""The kinds that make a node."""
+
+
 class Action(NamedTuple):
     kind: Kind
     label: str = ""

@@ -7,6 +7,7 @@ from amrlit.compact.entities import MAX_SPAN
 from amrlit.compact.partial import Constraints
 from amrlit.text.sentence import Sentence
 from amrlit.transition.actions import (
+    BUILDING,
     CACHE,
     DROP,
     MERGE,
@@ -19,8 +20,6 @@ from amrlit.transition.actions import (
 )
 from amrlit.transition.gold import GoldArcs, spell
 from amrlit.transition.machine import DEPENDENT, END, ROOT_ITEM, WORD, Cell, Item, Machine, merged
-
-_BUILDING = (Kind.PRED, Kind.ENTITY, Kind.GEN)
 
 
 class Liu(Machine):
@@ -56,7 +55,7 @@ class Liu(Machine):
                 gates |= Gate.MERGE
             return gates
         gates = Gate.SHIFT
-        if self.history and self.history.item[0] in _BUILDING and self.generated < MAX_GENERATED:
+        if self.history and self.history.item[0] in BUILDING and self.generated < MAX_GENERATED:
             gates |= Gate.GEN
         if self.stack:
             gates |= Gate.REDUCE | self._arc_gates(self.stack.item.node, front.node)

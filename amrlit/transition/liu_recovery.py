@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from amrlit.transition.actions import (
+    BUILDING,
     CACHE,
     DROP,
     MERGE,
@@ -16,8 +17,6 @@ from amrlit.transition.actions import (
 from amrlit.transition.inventory import Derivation
 from amrlit.transition.machine import ROOT_ITEM, WORD, Machine
 from amrlit.transition.systems import System
-
-_BUILDING = (Kind.PRED, Kind.ENTITY, Kind.GEN)
 
 
 def corrections(system: System, gold: Derivation, taken: Sequence[Action]) -> list[Action | None]:
@@ -38,7 +37,7 @@ class _Oracle:
 
     def __init__(self, system: System, gold: Derivation) -> None:
         self.gold = system.start(gold.sentence).follow(gold.actions).graph
-        self.makers = [action for action in gold.actions if action.kind in _BUILDING]
+        self.makers = [action for action in gold.actions if action.kind in BUILDING]
         self.unbuilt = dict(enumerate(self.gold.spans))
         self.image: list[int | None] = []
 

@@ -4,14 +4,13 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
-from functools import cache
 from typing import Any, ClassVar, Self
 
 from amrlit.compact.compress import CompactGraph
 from amrlit.compact.entities import Fragment, expand
 from amrlit.compact.labels import ROOT, copy_concept, label_fragment
 from amrlit.compact.partial import Arc, Constraints, PartialGraph
-from amrlit.graph.alignment import Span
+from amrlit.graph.alignment import Span, token_span
 from amrlit.text.sentence import Sentence
 from amrlit.transition.actions import FORCED, Action, Gate, Kind, gate_of
 
@@ -88,7 +87,7 @@ class Machine(ABC):
         end = len(sentence)
         buffer = Cell(Item(Span(end, end), END, None, first_row + end), None)
         for token in reversed(range(end)):
-            buffer = Cell(Item(_token_span(token), WORD, None, first_row + token), buffer)
+            buffer = Cell(Item(token_span(token), WORD, None, first_row + token), buffer)
         self.buffer: Any = buffer
         self.generated = 0  # nodes that the front's words have invoked
         self.budget = 30 * end + 50
@@ -216,11 +215,6 @@ class Machine(ABC):
         else:
             self.graph.add_arc(Arc(parent.node, action.label, child.node))
         return Item(parent.span, parent.node, (RELATION, parent, child, action))
-
-
-@cache
-def _token_span(token: int) -> Span:
-    return Span(token, token + 1)
 
 
 def merged(first: Item, second: Item) -> Item:

@@ -1,12 +1,10 @@
-import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from amrlit.cli.main import main
 from amrlit.graph.reader import read_corpus
 from amrlit.graph.writer import format_graph
+from tests.cli.command import output_of
 
 WHOLE = """\
 # ::id whole
@@ -45,14 +43,7 @@ def run(tmp_path, monkeypatch, capsys):
 
     def run(text, *options, source="in.amr"):
         Path("in.amr").write_text(text, encoding="utf-8")
-        monkeypatch.setattr(sys, "argv", ["amrlit", "oracle", source, *options])
-        try:
-            main()
-        except SystemExit as stop:
-            if stop.code:
-                raise
-        output = capsys.readouterr().out
-        return json.loads(output) if "--json" in options else output
+        return output_of(["oracle", source, *options], monkeypatch, capsys)
 
     return run
 

@@ -1,13 +1,12 @@
-import json
 import subprocess
 import sys
 
 import pytest
 
-from amrlit.cli.main import main
 from amrlit.corpus.datasets import read_source
 from amrlit.graph.writer import format_entry
 from amrlit.metrics import smatch
+from tests.cli.command import output_of
 
 GOLD = """\
 # ::id a
@@ -33,14 +32,7 @@ def run(tmp_path, monkeypatch, capsys):
     def run(*options, predicted=PREDICTED, gold=GOLD, source="gold.amr"):
         (tmp_path / "predicted.amr").write_text(predicted, encoding="utf-8")
         (tmp_path / "gold.amr").write_text(gold, encoding="utf-8")
-        monkeypatch.setattr(sys, "argv", ["amrlit", "score", "predicted.amr", source, *options])
-        try:
-            main()
-        except SystemExit as stop:
-            if stop.code:
-                raise
-        output = capsys.readouterr().out
-        return json.loads(output) if "--json" in options else output
+        return output_of(["score", "predicted.amr", source, *options], monkeypatch, capsys)
 
     return run
 
